@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: install book test browser-test lint data check-data clean
+
+install: $(READY)
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+# Warnings are errors. With --keep-going, the next build would pass with a number missing.
+book: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter-book build . --warningiserror
+
+test: $(READY)
+	$(BIN)/pytest -q tests --doctest-modules lib
+
+browser-test: book
+	$(BIN)/pytest -q tests/browser/test_*.py
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+data: $(READY)
+	$(BIN)/python -m recipes --stale
+
+check-data: $(READY)
+	$(BIN)/python -m recipes --check
+
+clean:
+	rm -rf _build
