@@ -1,0 +1,68 @@
+"""One look for every chart, and the colours that keep their meaning through the book."""
+
+from collections.abc import Iterable
+from inspect import getsource
+from itertools import cycle
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from boundedmind.syllogisms.task import ANSWERS
+
+# JupyterLab draws this type and not version 6; our charts use nothing that version 5 lacks.
+MIME_TYPE = "application/vnd.vegalite.v5+json"
+
+# Okabe & Ito's palette, which colour-blind readers can tell apart, and a violet of our own.
+GREY, VIOLET = "#858585", "#8567C4"
+BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
+ORANGE, RED, PINK = "#E69F00", "#D55E00", "#CC79A7"
+COLOURS = {"A": BLUE, "M": SKY, "F": ORANGE, "I": GREEN, "E": RED, "O": PINK, "NVC": GREY}
+COLOURS |= {answer: COLOURS[answer[0]] for answer in ANSWERS[8]}
+COLOURS |= {"packed": GREY, "typical": ORANGE, "atypical": SKY}
+SERIES = [VIOLET, ORANGE, SKY, GREY, GREEN, RED, BLUE, PINK]
+
+CONFIG = {
+    "background": "transparent",
+    "font": "system-ui, sans-serif",
+    "view": {"stroke": None},
+    "mark": {"color": VIOLET},
+    "rule": {"color": VIOLET},
+    "axis": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": 500},
+    "axisQuantitative": {"tickCount": 5, "gridColor": GREY, "gridOpacity": 0.2},
+    "title": {"fontSize": 13, "fontWeight": 600, "frame": "group"},
+    "legend": {"orient": "top", "labelFontSize": 12, "labelLimit": 240, "titleFontWeight": 500},
+}
+
+
+def colour_scale(labels: Iterable[Any]) -> alt.Scale:
+    """Each label's own colour if it has one, and otherwise the next of the series."""
+    domain = pd.Series(list(labels)).drop_duplicates().tolist()
+    spare = cycle(SERIES)
+    return alt.Scale(domain=domain, range=[COLOURS.get(label) or next(spare) for label in domain])
+
+
+def setup() -> None:
+    """Give a notebook the book's look for charts and tables. Charts then need no network."""
+    alt.theme.register("boundedmind", enable=True)(lambda: {"config": CONFIG})
+    alt.renderers.register("boundedmind", _render)
+    alt.renderers.enable("boundedmind")
+    pd.set_option("display.precision", 3, "display.max_colwidth", None)
+
+
+def _render(spec: dict[str, Any]) -> dict[str, Any]:
+    spec = spec | {"$schema": "https://vega.github.io/schema/vega-lite/v5.json"}
+    return {MIME_TYPE: spec, "text/plain": f"<Chart: {spec.get('description', '')}>"}
+
+
+class Source:
+    """Shows the library's own code in a notebook, so that a chapter never holds a stale copy."""
+
+    def __init__(self, *functions: Any) -> None:
+        self.code = "\n\n".join(getsource(function) for function in functions)
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self.code}```"

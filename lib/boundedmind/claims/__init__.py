@@ -1,0 +1,6 @@
+"""The claims ledger: what the papers report, beside what we compute."""
+
+from boundedmind.claims import phm
+from boundedmind.claims.ledger import Claim, Ledger, check, paper
+
+__all__ = ["Claim", "Ledger", "check", "paper", "phm"]

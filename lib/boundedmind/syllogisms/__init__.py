@@ -1,0 +1,1 @@
+"""Syllogistic reasoning: the task, the Probability Heuristics Model, and its fits."""
