@@ -1,0 +1,39 @@
+title: Bounded Minds
+author: The boundedmind contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.venv, _build, .*_cache, .hypothesis]
+bibtex_bibfiles: [book/references.bib]
+
+execute:
+  execute_notebooks: inline
+  timeout: 600
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
+
+html:
+  extra_footer: "Prose under CC BY 4.0, code under the MIT licence."
+
+sphinx:
+  local_extensions:
+    site_parts: book/_ext
+  recursive_update: true
+  config:
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []
+    html_context:
+      default_mode: auto
+    mathjax_path: vendor/mathjax/tex-chtml-full.js
+    myst_heading_anchors: 3
+    nb_eval_name_regex: ".*"
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    nb_mime_priority_overrides: [[html, application/vnd.vegalite.v5+json, 1]]

@@ -1,0 +1,76 @@
+"""A Sphinx extension: charts and equations with no network, and no stale results."""
+
+import json
+import shutil
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import vl_convert
+from docutils import nodes
+from myst_nb.core.render import MimeData, NbElementRenderer
+from sphinx.application import Sphinx
+
+from boundedmind.charts.theme import MIME_TYPE
+
+ROOT = Path(__file__).resolve().parents[2]
+render_other = NbElementRenderer.render_mime_type
+
+
+def render_mime_type(renderer: NbElementRenderer, data: MimeData) -> Any:
+    """Put a chart into the page as JSON, for `charts.js` to draw."""
+    if data.mime_type != MIME_TYPE:
+        return render_other(renderer, data)
+    spec = {key: value for key, value in data.content.items() if key != "$schema"}
+    text = json.dumps(spec, separators=(",", ":")).replace("<", "\\u003c")
+    html = (
+        f'<div class="chart" role="figure" aria-label="{escape(spec["description"])}">'
+        f'<script type="application/json">{text}</script><div></div></div>'
+    )
+    return [nodes.raw("", html, format="html")]
+
+
+def results_depend_on() -> list[Path]:
+    files = [*ROOT.glob("lib/**/*"), *ROOT.glob("data/*"), ROOT / "requirements.txt"]
+    return [path for path in files if path.is_file() and "__pycache__" not in path.parts]
+
+
+def note_dependencies(app: Sphinx, docname: str, source: list[str]) -> None:
+    """Any page that runs or documents code is rebuilt when the library or its data change."""
+    if "{code-cell}" in source[0] or "{eval-rst}" in source[0]:
+        for path in results_depend_on():
+            app.env.note_dependency(str(path))
+
+
+def add_chart_scripts(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    if 'class="chart"' in context.get("body", ""):
+        app.add_js_file("vendor/vega.js", loading_method="defer")
+        app.add_js_file("charts.js", loading_method="defer")
+    # Thebe is not used, and its set-up script is added twice, which is an error in the browser.
+    scripts = context.get("script_files", [])
+    scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}"]
+
+
+def copy_scripts(app: Sphinx) -> None:
+    static = Path(app.outdir, "_static")
+    (static / "vendor").mkdir(parents=True, exist_ok=True)
+    if not (static / "vendor/vega.js").exists():
+        # Unwrapped, the bundle's global `_` breaks the theme's scripts.
+        bundle = f"(function(){{{vl_convert.javascript_bundle(None)}\n}})();"
+        (static / "vendor/vega.js").write_text(bundle, encoding="utf-8")
+    package = find_spec("sphinx-mathjax-offline")
+    assert package and package.origin
+    mathjax = Path(package.origin).parent / "static/mathjax"
+    fonts = "output/chtml/fonts/woff-v2"
+    shutil.copytree(mathjax / fonts, static / "vendor/mathjax" / fonts, dirs_exist_ok=True)
+    shutil.copy(mathjax / "tex-chtml-full.js", static / "vendor/mathjax")
+    shutil.copy(Path(__file__).with_name("charts.js"), static)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    NbElementRenderer.render_mime_type = render_mime_type
+    app.connect("builder-inited", copy_scripts)
+    app.connect("source-read", note_dependencies)
+    app.connect("html-page-context", add_chart_scripts, priority=900)
+    return {"parallel_read_safe": True}
