@@ -1,0 +1,115 @@
+"""Running NUTS and judging the result, alike in every version of PyMC and ArviZ."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+
+MAX_R_HAT, MIN_ESS, CHAINS = 1.01, 400, 4
+# Draws a chain and target acceptance rate, for each attempt at a clean run.
+ATTEMPTS = ((1500, 0.85), (3000, 0.95), (6000, 0.99))
+
+
+def quietly_import(name: str) -> Any:
+    """ArviZ 0 announces its successor on import, which says nothing about a fit."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)
+        return import_module(name)
+
+
+@contextmanager
+def _no_word_of_blas() -> Iterator[None]:
+    """PyTensor from pip warns that it has no BLAS, which models this small do not miss."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
+        yield
+
+
+def diagnose(posterior: Any, diverging: Any = 0) -> dict[str, float]:
+    """The worst R-hat and bulk effective sample size of any quantity, and the divergences."""
+    az = quietly_import("arviz")
+    varies = posterior.std(("chain", "draw")) > 1e-12
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # constants, which are masked next
+        r_hat, ess = az.rhat(posterior).where(varies), az.ess(posterior).where(varies)
+    return {
+        "r_hat": float(r_hat.max().to_dataarray().max()),
+        "ess": float(ess.min().to_dataarray().min()),
+        "divergences": int(np.sum(diverging)),
+    }
+
+
+def complaints(diagnostics: dict[str, float]) -> list[str]:
+    """What is wrong with a run, in plain words. Empty if it can be trusted."""
+    found = []
+    if not diagnostics["r_hat"] <= MAX_R_HAT:
+        found.append(
+            f"The chains disagree with each other (R-hat {diagnostics['r_hat']:.3f}, above "
+            f"{MAX_R_HAT}), so do not trust these estimates yet. Ask for more draws."
+        )
+    if not diagnostics["ess"] >= MIN_ESS:
+        found.append(
+            f"The draws are worth only {diagnostics['ess']:.0f} independent ones, fewer than "
+            f"{MIN_ESS}, so the intervals are rough. Ask for more draws."
+        )
+    if diagnostics["divergences"]:
+        found.append(
+            f"The sampler lost its way in {diagnostics['divergences']} draws (divergences), so it "
+            "may have missed part of the posterior. Try tighter priors or a simpler model."
+        )
+    return found
+
+
+class Sampler:
+    """A PyMC model, compiled once and run on any data of its shape. It uses nutpie if present."""
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+        self.names = [v.name for v in model.free_RVs + model.deterministics]
+        self.compiled = None
+        if find_spec("nutpie"):
+            with _no_word_of_blas():
+                nutpie = quietly_import("nutpie")
+                self.compiled = nutpie.compile_pymc_model(model, freeze_model=False)
+
+    def run(
+        self, seed: int, draws: int | None = None, progress: bool = False, **data: np.ndarray
+    ) -> tuple[Any, Any, dict[str, float]]:
+        """Posterior, sampler statistics and diagnostics.
+
+        Unless `draws` is given, a run that fails its diagnostics is repeated with more care.
+        """
+        for length, accept in ATTEMPTS if draws is None else [(draws, ATTEMPTS[1][1])]:
+            trace = self._sample(seed, length, accept, progress, data)
+            posterior, stats = (_dataset(trace[group]) for group in ("posterior", "sample_stats"))
+            posterior = posterior[[name for name in self.names if not name.startswith("_")]]
+            diagnostics = diagnose(posterior, stats["diverging"].values)
+            if not complaints(diagnostics):
+                break
+        return posterior, stats[["diverging", "energy"]], diagnostics
+
+    def _sample(self, seed: int, draws: int, accept: float, progress: bool, data: Any) -> Any:
+        shared: dict[str, Any] = {"draws": draws, "tune": max(draws // 3, 500), "chains": CHAINS}
+        shared |= {"target_accept": accept, "cores": min(CHAINS, cpu_count())}
+        if self.compiled is not None:
+            nutpie, model = import_module("nutpie"), self.compiled.with_data(**data)
+            return nutpie.sample(
+                model, seed=seed, progress_bar=progress, save_warmup=False, **shared
+            )
+        pm = quietly_import("pymc")
+        logging.getLogger("pymc").setLevel(logging.ERROR)
+        with self.model, _no_word_of_blas():
+            pm.set_data(data)
+            return pm.sample(
+                random_seed=seed, progressbar=progress, compute_convergence_checks=False, **shared
+            )
+
+
+def _dataset(group: Any) -> Any:
+    return group.to_dataset() if hasattr(group, "to_dataset") else group
