@@ -75,7 +75,7 @@ def intervals(
 ) -> Any:
     """A dot for each label in `y`, with its interval. `mark` draws a line of reference."""
     labels = alt.Y(f"{y}:N", sort=frame[y].drop_duplicates().tolist(), title=None)
-    chart = base(frame, colour).encode(y=labels.axis(labelLimit=170, grid=True, gridOpacity=0.25))
+    chart = base(frame, colour).encode(y=labels.axis(labelLimit=200, grid=True, gridOpacity=0.25))
     shape = {}
     if colour and frame.duplicated([y, panel] if panel else [y]).any():
         order = frame[colour].drop_duplicates().tolist()
@@ -104,7 +104,7 @@ def curves(
     free: str = "",
 ) -> Any:
     """Lines, with bands. `log` names the axes that are logarithmic."""
-    scales = {a: alt.Scale(type="log" if a in log else "linear", zero=False) for a in "xy"}
+    scales = {a: alt.Scale(type="log") if a in log else alt.Scale(zero=False) for a in "xy"}
     chart = base(frame, colour).encode(
         x=alt.X(f"{x}:Q", scale=scales["x"].to_dict() | {"nice": False})
     )

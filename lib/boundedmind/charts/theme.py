@@ -47,7 +47,7 @@ def setup() -> None:
     alt.theme.register("boundedmind", enable=True)(lambda: {"config": CONFIG})
     alt.renderers.register("boundedmind", _render)
     alt.renderers.enable("boundedmind")
-    pd.set_option("display.precision", 3, "display.max_colwidth", None)
+    pd.set_option("display.float_format", "{:,.3f}".format, "display.max_colwidth", None)
 
 
 def _render(spec: dict[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,10 @@ def computes(function: Callable[[], Values]) -> Callable[[], Values]:
 
 @dataclass(frozen=True)
 class Claim:
-    """One claim. `error` is the Monte Carlo standard error of a simulated value."""
+    """One claim. Our value's `evidence` is "computed", "read off" or "simulated".
+
+    `error` is the Monte Carlo standard error of a simulated value.
+    """
 
     id: str
     source: str
@@ -36,16 +39,22 @@ class Claim:
     ours: Any
     error: float | None
     tolerance: float | None
+    evidence: str
     verdict: str
     expected: str
     reason: str
 
 
-def judge(reported: Any, ours: Any, tolerance: float | None) -> str:
-    """The verdict on a number within its tolerance, or on a qualitative claim as such."""
+def judge(reported: Any, ours: Any, tolerance: float | None, critical: float | None = None) -> str:
+    """The verdict on a number within its tolerance, or on a qualitative claim as such.
+
+    A test statistic must also fall on the same side of its `critical` value.
+    """
     if ours is None:
         return "not_testable"
     agrees = ours == reported if tolerance is None else abs(ours - reported) <= tolerance + 1e-12
+    if critical is not None:
+        agrees &= (abs(ours) >= critical) == (abs(reported) >= critical)
     return "reproduced" if agrees else "differs"
 
 
@@ -71,14 +80,16 @@ class Ledger:
         return self
 
     def __repr__(self) -> str:
-        rows = {c.id: (_theirs(c), _ours(c), c.verdict) for c in self.claims}
-        return str(pd.DataFrame(rows, ["paper", "ours", "verdict"]).T.to_string())
+        rows = {c.id: (_theirs(c), _ours(c), c.evidence, c.verdict) for c in self.claims}
+        return str(pd.DataFrame(rows, ["paper", "ours", "evidence", "verdict"]).T.to_string())
 
     def _repr_html_(self) -> str:
         rows = "".join(
             f"<tr><td>{escape(c.where)}: {escape(c.says)}"
             + (f"<br><small>{escape(c.reason)}</small>" if c.reason else "")
-            + f"</td><td>{escape(_theirs(c))}</td><td>{escape(_ours(c))}</td>"
+            + f"</td><td>{escape(_theirs(c))}</td><td>{escape(_ours(c))}"
+            + ("" if c.evidence == "computed" else f"<br><small>{c.evidence}</small>")
+            + "</td>"
             + f'<td class="{c.verdict}">{c.verdict.replace("_", " ")}</td></tr>'
             for c in self.claims
         )
@@ -115,7 +126,8 @@ def _judged(entry: dict[str, Any]) -> Claim:
         ours=ours,
         error=None if error is None else float(error),
         tolerance=entry.get("tolerance"),
-        verdict=judge(entry["paper"], ours, entry.get("tolerance")),
+        verdict=judge(entry["paper"], ours, entry.get("tolerance"), entry.get("critical")),
+        evidence=entry.get("evidence", "computed"),
         expected=entry["verdict"],
         reason=entry.get("reason", ""),
     )

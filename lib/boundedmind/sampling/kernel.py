@@ -1,0 +1,119 @@
+"""`plain.metropolis` for many chains at once, compiled. It keeps counts and never the chains.
+
+Each chain has its own random stream, so the draws do not depend on the number of threads.
+"""
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed
+from numba import njit, uint64
+
+# Below this many steps, starting threads costs more than it saves.
+THREADED_FROM = 1_000_000
+
+
+def run_chains(
+    weights: np.ndarray,
+    topics: np.ndarray,
+    starts: np.ndarray,
+    steps: np.ndarray,
+    members: np.ndarray,
+    rng: np.random.Generator,
+    proposal: str = "one",
+    threads: int | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """How many samples of each chain fall in each set of `members`, and each chain's last state."""
+    states = np.array(starts, dtype=np.int64, order="C")
+    steps = np.broadcast_to(steps, len(states)).astype(np.int64)
+    seeds = rng.integers(2**64, size=len(states), dtype=np.uint64)
+    hits = np.zeros((len(states), len(members)), dtype=np.int64)
+    # Scaling each object to about 1 keeps a product of k of them in range.
+    shared = weights, np.ascontiguousarray(topics.T * topics.shape[1]), members, proposal == "all"
+    threads = threads or (cpu_count() if steps.sum() > THREADED_FROM else 1)
+    cuts = np.linspace(0, len(states), threads + 1).astype(int)
+    parts = [(states[a:b], steps[a:b], seeds[a:b], hits[a:b]) for a, b in zip(cuts, cuts[1:])]
+    Parallel(threads, backend="threading")(delayed(_walk)(*shared, *part) for part in parts)
+    return hits, states
+
+
+@njit(inline="always")
+def _random(seed: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The next state and 64 random bits of SplitMix64 (Steele, Lea & Flood, 2014)."""
+    seed = seed + uint64(0x9E3779B97F4A7C15)
+    z = (seed ^ (seed >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return seed, z ^ (z >> uint64(31))
+
+
+@njit(inline="always")
+def _below(bits: np.uint64, n: int) -> int:
+    """A whole number below n, from the low 32 bits."""
+    return int(((bits & uint64(0xFFFFFFFF)) * uint64(n)) >> uint64(32))
+
+
+@njit(inline="always")
+def _leave_one_out(
+    weights: np.ndarray, table: np.ndarray, h: np.ndarray, rest: np.ndarray
+) -> float:
+    """P(h | d). Fills `rest[i]` with each topic's probability of all objects but the i-th."""
+    k, topics = len(h), len(weights)
+    for t in range(topics):
+        rest[0, t], rest[k, t] = weights[t], 1.0
+    for i in range(1, k):
+        for t in range(topics):
+            rest[i, t] = rest[i - 1, t] * table[h[i - 1], t]
+    for i in range(k - 1, -1, -1):
+        for t in range(topics):
+            rest[i, t] *= rest[k, t]
+            rest[k, t] *= table[h[i], t]
+    total = 0.0
+    for t in range(topics):
+        total += weights[t] * rest[k, t]
+    return total
+
+
+@njit(nogil=True, fastmath=True, cache=True)
+def _walk(
+    weights: np.ndarray,
+    table: np.ndarray,
+    members: np.ndarray,
+    change_all: bool,
+    states: np.ndarray,
+    steps: np.ndarray,
+    seeds: np.ndarray,
+    hits: np.ndarray,
+) -> None:
+    (objects, topics), k = table.shape, states.shape[1]
+    rest, h, new = np.empty((k + 1, topics)), np.empty(k, np.int64), np.empty(k, np.int64)
+    for chain in range(len(states)):
+        for i in range(k):
+            h[i] = states[chain, i]
+        seed, current, since = seeds[chain], _leave_one_out(weights, table, h, rest), 0
+        for step in range(steps[chain] + 1):
+            proposed, place = 0.0, 0
+            if change_all:
+                for i in range(k):
+                    seed, bits = _random(seed)
+                    new[i] = _below(bits, objects)
+                proposed = _leave_one_out(weights, table, new, rest)
+            else:
+                seed, bits = _random(seed)
+                place, choice = _below(bits >> uint64(32), k), _below(bits, objects)
+                new[place] = choice
+                for t in range(topics):
+                    proposed += rest[place, t] * table[choice, t]
+            seed, bits = _random(seed)
+            last = step == steps[chain]
+            if not last and int(bits >> uint64(11)) * 2.0**-53 * current >= proposed:
+                continue
+            # A state is counted when it is left, for all the steps that it lasted.
+            for m in range(len(members)):
+                inside = False
+                for i in range(k):
+                    inside |= members[m, h[i]]
+                hits[chain, m] += inside * (step - since)
+            if not last:
+                for i in range(k):
+                    h[i] = new[i] if change_all or i == place else h[i]
+                current, since = _leave_one_out(weights, table, h, rest), step
+        for i in range(k):
+            states[chain, i] = h[i]

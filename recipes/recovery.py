@@ -1,0 +1,43 @@
+"""How often each design recovers the account that made its data."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+from boundedmind.sampling.accounts import Account
+from boundedmind.sampling.experiments import Bank, read_off
+from boundedmind.sampling.recovery import recover
+from recipes import Files, Recipe
+
+RIVALS = ("none + bias", "samples + bias", "summary + bias", "adaptive + bias", "anchoring")
+DESIGNS = {
+    "as run": (1, False),
+    "load recorded": (1, True),
+    "4 × people": (4, True),
+    "12 × people": (12, True),
+}
+STUDIES = 20
+
+
+def make() -> Files:
+    rng = np.random.default_rng(0)
+    bank = Bank.draw(rng, people=2000)
+    fits = {name: Account.of(name, read_off(), bank).fit() for name in RIVALS}
+
+    def runs(design: str, truth: str, own: np.random.Generator) -> pd.DataFrame:
+        chosen = [recover(truth, fits, bank, own, *DESIGNS[design]) for _ in range(STUDIES)]
+        counts = [chosen.count(name) for name in RIVALS]
+        return pd.DataFrame({"design": design, "truth": truth, "chosen": RIVALS, "studies": counts})
+
+    grid = list(product(DESIGNS, RIVALS))
+    jobs = (delayed(runs)(*cell, own) for cell, own in zip(grid, rng.spawn(len(grid))))
+    return {"reuse_recovery.csv": pd.concat(Parallel(-1)(jobs))}
+
+
+RECIPE = Recipe(
+    make,
+    slow=True,
+    inputs=("scene_model.json", "experiments.csv", "read_off_trials.csv", "read_off_2017.csv"),
+)

@@ -1,0 +1,46 @@
+"""The scene model, from ADE20K's lists of the objects in each photograph."""
+
+from collections import Counter
+
+import numpy as np
+import scipy.io
+
+from boundedmind import datasets
+from boundedmind.datasets.sources import fetch
+from boundedmind.sampling.scenes import fit_scenes, plain, score_topics
+from recipes import Files, Recipe
+
+MIN_SCENES = 10
+
+
+def everyday(label: str, renamed: dict[str, str]) -> str:
+    """The everyday name of a list of synonyms: the first, unless our table has another."""
+    matches = (name for start, name in renamed.items() if f"{label},".startswith(f"{start},"))
+    return plain(next(matches, label.split(",")[0]))
+
+
+def make() -> Files:
+    index = scipy.io.loadmat(fetch("scenes/index_ade20k.mat"), squeeze_me=True)["index"]
+    renamed = dict(datasets.table("object_names").to_numpy())
+    names = np.array([everyday(label, renamed) for label in index["objectnames"].item()])
+    stands_alone = index["objectPresence"].item() > index["objectIsPart"].item()
+    scenes = [set(names[column].tolist()) for column in stands_alone.T]
+
+    words = datasets.table("experiments")[
+        ["cue", "typical", "atypical", "similar_cue", "dissimilar_cue"]
+    ]
+    stimuli = set(";".join(words.stack().dropna()).split(";"))
+    counts = Counter(name for scene in scenes for name in scene)
+    kept = stimuli | {name for name, n in counts.items() if n >= MIN_SCENES}
+    scenes = [scene & kept for scene in scenes if scene & kept]
+
+    scores = score_topics(scenes)
+    model = fit_scenes(scenes, int(scores["score"].idxmax()), also=sorted(stimuli)).to_dict()
+    model["topics"] = [[float(f"{x:.5g}") for x in topic] for topic in model["topics"]]
+    return {
+        "scene_model.json": model,
+        "scene_topics.csv": scores.assign(scenes=len(scenes)).reset_index(),
+    }
+
+
+RECIPE = Recipe(make, slow=True, inputs=("object_names.csv", "experiments.csv"))
