@@ -1,0 +1,1 @@
+"""Reading studies as people really save them."""
