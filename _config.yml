@@ -3,7 +3,7 @@ author: The boundedmind contributors
 copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [.venv, _build, .*_cache, .hypothesis]
-bibtex_bibfiles: [book/references.bib]
+bibtex_bibfiles: [data/references.bib]
 
 execute:
   execute_notebooks: inline

@@ -18,7 +18,7 @@ from boundedmind.files import writing
 from recipes import Recipe
 
 # In order: a recipe may read what an earlier one wrote.
-NAMES = ["tables", "resampling"]
+NAMES = ["tables", "resampling", "contest", "hierarchies", "calibration", "scenes", "recovery"]
 STAMPS = DATA / "stamps.json"
 TOLERANCE = 1e-5
 

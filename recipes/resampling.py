@@ -1,8 +1,10 @@
-"""Nine-answer results that need single trials: bootstrap replicates and held-out scores."""
+"""Nine-answer results that need single trials: bootstraps, held-out scores and Figure 5."""
 
 import numpy as np
 import pandas as pd
 
+from boundedmind.syllogisms import conjugate, tree
+from boundedmind.syllogisms.contest import agreement
 from boundedmind.syllogisms.resample import (
     ablation,
     bootstrap,
@@ -16,6 +18,14 @@ from recipes import Files, Recipe
 from recipes.tables import stacked
 
 
+def figure_5() -> pd.DataFrame:
+    """The mean of everyone's nine-answer posterior of p_I in RG16."""
+    kinds = tree.count_kinds(load("rg16", trials=True).person_counts(9)[1])
+    draws = tree.to_parameters(conjugate.gibbs(kinds, 1000, np.random.default_rng(0)), 9)
+    density, edges = np.histogram(draws[..., 1], 40, (0, 1), density=True)
+    return pd.DataFrame({"p_I": (edges[1:] + edges[:-1]) / 2, "density": density})
+
+
 def make() -> Files:
     replicates, gains = {}, []
     for name in ("rg16", "retest-1", "retest-2"):
@@ -27,9 +37,13 @@ def make() -> Files:
         for rule in ("min_premise", "lean"):
             loss = held_out_log_loss(PHM(attachment=rule).table(9), counts, fold)
             gains.append({"study": name, "variant": rule, **mean_interval(paper - loss)})
+    retest = load("retest", trials=True)
+    repeats = [agreement(retest.person_counts(answers)[1]) for answers in (5, 9)]
     return {
         "ablation_bootstrap.csv": stacked(replicates),
         "attachment_gains.csv": pd.DataFrame(gains),
+        "nine_answer_density.csv": figure_5(),
+        "retest_agreement.csv": pd.DataFrame({"answers": (5, 9), "agreement": repeats}),
     }
 
 

@@ -64,6 +64,23 @@ def hattori_parameters() -> pd.DataFrame:
     return table.rename_axis(columns="parameter").stack().reset_index(name="value")
 
 
+def theory_predictions() -> pd.DataFrame:
+    """One row for each answer that a theory allows."""
+    files = {"atmosphere": "Atmosphere", "matching": "Matching", "conversion": "Conversion"}
+    files |= {
+        "mental_models": "MMT",
+        "psycop": "PSYCOP",
+        "verbal_models": "VerbalModels",
+        "phm_table": "PHM",
+    }
+    lists = {
+        name: pd.read_csv(fetch(f"theories/{file}.csv"), index_col=0)
+        for name, file in files.items()
+    }
+    answers = pd.concat(lists, names=["theory", "syllogism"]).Prediction.str.split(";").explode()
+    return answers.reset_index(name="answer")
+
+
 def make() -> Files:
     names = [name for name, card in datasets.cards().items() if "sittings" not in card]
     trials = {name: load(name, trials=True).trials for name in ("rg16", "retest")}
@@ -74,6 +91,7 @@ def make() -> Files:
         "published_tables.csv": stacked({name: published(name) for name in names}),
         "model_1999.csv": tidy(columns_1999("Model").drop(columns=NVC), "scholastic"),
         "hattori_parameters.csv": hattori_parameters(),
+        "theory_predictions.csv": theory_predictions(),
         "pooled_counts.csv": stacked({name: pooled(t) for name, t in trials.items()}),
         "person_tallies.csv": stacked({name: tallies(t) for name, t in trials.items()}),
     }

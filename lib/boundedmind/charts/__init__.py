@@ -1,6 +1,14 @@
 """Altair charts in the book's one theme. Each is an ordinary chart that the caller can restyle."""
 
 from boundedmind.charts.basic import curves, histogram, intervals, scatter
+from boundedmind.charts.contests import calibration, gains
+from boundedmind.charts.judgments import carry_over, deviations
+from boundedmind.charts.posteriors import (
+    densities,
+    parameter_intervals,
+    predictive_check,
+    shrinkage,
+)
 from boundedmind.charts.syllogisms import (
     answer_grid,
     decision_diagram,
@@ -12,12 +20,20 @@ from boundedmind.charts.theme import Source, setup
 __all__ = [
     "Source",
     "answer_grid",
+    "calibration",
+    "carry_over",
     "curves",
     "decision_diagram",
+    "densities",
+    "deviations",
+    "gains",
     "histogram",
     "intervals",
     "observed_against_predicted",
+    "parameter_intervals",
+    "predictive_check",
     "residual_grid",
     "scatter",
     "setup",
+    "shrinkage",
 ]

@@ -1,0 +1,1 @@
+"""What a report says, and the page that it is written on."""
