@@ -10,8 +10,36 @@ parts:
       - file: chapters/syllogisms/ablation
       - file: chapters/syllogisms/inconsistencies
       - file: chapters/syllogisms/most-and-few
+  - caption: Uncertainty and individuals
+    numbered: 1
+    chapters:
+      - file: chapters/individuals/bayesian
+      - file: chapters/individuals/closed-form
+      - file: chapters/individuals/individuals
+      - file: chapters/individuals/instability
+      - file: chapters/individuals/hierarchical
+      - file: chapters/individuals/classes
+      - file: chapters/individuals/retest
+      - file: chapters/individuals/trust
+  - caption: Judging by samples
+    numbered: 1
+    chapters:
+      - file: chapters/sampling/few-samples
+      - file: chapters/sampling/scenes
+      - file: chapters/sampling/unpacking
+      - file: chapters/sampling/reuse
+      - file: chapters/sampling/experiment-1
+      - file: chapters/sampling/experiment-2
+      - file: chapters/sampling/experiment-3
+      - file: chapters/sampling/accounts
+  - caption: Theories in contest
+    numbered: 1
+    chapters:
+      - file: chapters/theories/contest
+      - file: chapters/theories/predicting
   - caption: Reference
     chapters:
+      - file: book/your-data
       - file: book/claims
       - file: book/data
       - file: book/bibliography
