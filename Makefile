@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install book test browser-test lint data check-data clean
+.PHONY: install book test browser-test lint data check-data bench clean
 
 install: $(READY)
 
@@ -33,6 +33,9 @@ data: $(READY)
 
 check-data: $(READY)
 	$(BIN)/python -m recipes --check
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks
 
 clean:
 	rm -rf _build

@@ -18,6 +18,7 @@ html:
 
 sphinx:
   local_extensions:
+    freshness: book/_ext
     site_parts: book/_ext
   recursive_update: true
   config:

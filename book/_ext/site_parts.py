@@ -1,4 +1,4 @@
-"""A Sphinx extension: charts and equations with no network, and no stale results."""
+"""A Sphinx extension: charts and equations with no network."""
 
 import json
 import shutil
@@ -14,7 +14,6 @@ from sphinx.application import Sphinx
 
 from boundedmind.charts.theme import MIME_TYPE
 
-ROOT = Path(__file__).resolve().parents[2]
 render_other = NbElementRenderer.render_mime_type
 
 
@@ -29,18 +28,6 @@ def render_mime_type(renderer: NbElementRenderer, data: MimeData) -> Any:
         f'<script type="application/json">{text}</script><div></div></div>'
     )
     return [nodes.raw("", html, format="html")]
-
-
-def results_depend_on() -> list[Path]:
-    files = [*ROOT.glob("lib/**/*"), *ROOT.glob("data/*"), ROOT / "requirements.txt"]
-    return [path for path in files if path.is_file() and "__pycache__" not in path.parts]
-
-
-def note_dependencies(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Any page that runs or documents code is rebuilt when the library or its data change."""
-    if "{code-cell}" in source[0] or "{eval-rst}" in source[0]:
-        for path in results_depend_on():
-            app.env.note_dependency(str(path))
 
 
 def add_chart_scripts(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
@@ -71,6 +58,5 @@ def copy_scripts(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     NbElementRenderer.render_mime_type = render_mime_type
     app.connect("builder-inited", copy_scripts)
-    app.connect("source-read", note_dependencies)
     app.connect("html-page-context", add_chart_scripts, priority=900)
     return {"parallel_read_safe": True}

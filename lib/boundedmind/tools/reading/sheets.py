@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import NoReturn, TypeAlias
@@ -18,6 +19,7 @@ from boundedmind.errors import InputError, choose, listing
 
 MAX_TRIALS, MAX_BYTES = 10_000_000, 4 * 2**30
 HEADER_WITHIN = 50
+INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "-", "–", "—", "."}
 
 Source: TypeAlias = str | Path | pd.DataFrame
@@ -27,7 +29,7 @@ Knows = Callable[[list[str]], int]
 
 def tidy(text: str) -> str:
     """Text with one form for each accent, single spaces, and no invisible marks."""
-    return " ".join(re.sub("[\ufeff\u200b\x1a]", "", unicodedata.normalize("NFC", text)).split())
+    return " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
 
 
 def folded(text: str) -> str:
@@ -35,6 +37,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+@lru_cache(maxsize=2**12)
 def key(header: str) -> str:
     """A header without its case, spaces, punctuation and any unit in brackets."""
     return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", folded(header))

@@ -5,12 +5,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from boundedmind.errors import InputError
-from boundedmind.syllogisms.task import FIGURES, NVC, renumber
+from boundedmind.syllogisms.task import NVC, renumber
 from boundedmind.tools.reading.sheets import folded
 
 WORDS = {"all": "A", "every": "A", "some": "I", "no": "E", "none": "E", "some not": "O"}
 NOTHING = {"nvc", "n", "no valid conclusion", "nothing follows", "no conclusion"}
 CODE = re.compile(r"([amfieo]{2})[ _-]?([1-4])")
+ANSWER_CODES = {q + terms for q in "aieo" for terms in ("", "ac", "ca")}
+SEVERAL = re.compile(r"(([aieo](ac|ca)?|nvc)\b[ ,;/+&]*){2,}")
+BETWEEN_PREMISES = re.compile(r"/|\. (?=\S)")
 SENTENCE = re.compile(r"(some not|\S+) (?:of the )?(.+?) (?:are|is)( not|n['’]t)? (.+)")
 GENERALISED = (
     "Most and Few are not supported in single trials. Give a pooled table of endorsement rates."
@@ -62,7 +65,7 @@ def read_statement(text: str) -> Statement:
 @lru_cache(maxsize=2**16)
 def read_task(texts: tuple[str, ...], figures: str) -> tuple[str, str, str]:
     """The code and both end terms of a task, given in one cell or as two premises."""
-    premises = texts if len(texts) == 2 else re.split(r"/|\. (?=\S)", texts[0])
+    premises = texts if len(texts) == 2 else BETWEEN_PREMISES.split(texts[0])
     if len(premises) == 1:
         code = read_code(texts[0], figures)
         if "M" in code or "F" in code:
@@ -70,18 +73,16 @@ def read_task(texts: tuple[str, ...], figures: str) -> tuple[str, str, str]:
         return code, "a", "c"
     if len(premises) > 2:
         raise InputError(f'"{texts[0]}" has {len(premises)} premises. A syllogism has two.')
-    first, second = map(read_statement, premises)
-    shared = set(first[1:]) & set(second[1:])
-    if len(shared) != 1 or len({*first[1:], *second[1:]}) != 3:
-        problem = "share no term" if not shared else "do not have three different terms"
+    (q_0, w, x), (q_1, y, z) = map(read_statement, premises)
+    links = [x == y, w == z, x == z, w == y]  # where the middle term stands in each figure
+    if sum(links) != 1 or w == x or y == z:
+        problem = "do not have three different terms" if any(links) else "share no term"
         raise InputError(
             f'the premises {problem}: "{premises[0]}" and "{premises[1]}". They need one middle '
             "term, spelled alike in both."
         )
-    (a,), (c,) = set(first[1:]) - shared, set(second[1:]) - shared
-    pattern = tuple("".join({a: "a", c: "c"}.get(t, "b") for t in p[1:]) for p in (first, second))
-    figure = next(number for number, terms in FIGURES.items() if terms == pattern)
-    return f"{first.quantifier}{second.quantifier}{figure}", a, c
+    i = links.index(True)
+    return f"{q_0}{q_1}{i + 1}", (w, x, w, x)[i], (z, y, y, z)[i]
 
 
 def read_answer(text: str, a: str = "a", c: str = "c") -> str:
@@ -89,9 +90,9 @@ def read_answer(text: str, a: str = "a", c: str = "c") -> str:
     plain = folded(text).strip(" .!")
     if plain in NOTHING:
         return NVC
-    if re.fullmatch("[aieo](ac|ca)?", plain):
+    if plain in ANSWER_CODES:
         return plain.capitalize()
-    if "|" in plain or re.fullmatch(r"(([aieo](ac|ca)?|nvc)\b[ ,;/+&]*){2,}", plain):
+    if "|" in plain or SEVERAL.fullmatch(plain):
         raise InputError(f'"{text}" holds several answers: {SELECT_ALL}')
     if " " not in plain and ";" not in plain:
         raise InputError(

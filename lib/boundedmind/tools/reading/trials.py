@@ -100,7 +100,7 @@ def _coded(sheet: Sheet, roles: dict[str, str], figures: str) -> pd.DataFrame:
     texts = sheet.cells[[roles[role] for role in (*task, "answer")]]
     number = texts.groupby(list(texts), sort=False, observed=True).ngroup().to_numpy()
     distinct, codes = texts.iloc[np.unique(number, return_index=True)[1]], []
-    for row, (*asked, answer) in zip(distinct.index, distinct.to_numpy().tolist()):
+    for row, (*asked, answer) in zip(distinct.index, distinct.itertuples(index=False, name=None)):
         try:
             syllogism, a, c = read_task(tuple(asked), figures)
             codes.append((syllogism, read_answer(answer, a, c)))
