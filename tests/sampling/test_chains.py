@@ -112,7 +112,7 @@ def test_with_many_samples_only_summaries_stay_wrong(rng):
     limits |= {"summary": c + r, "noisy_or": c + r - c * r, "anchoring": (c + either) / 2}
     found = {name: reuse.SCHEMES[name](both).mean() for name in limits}
     assert found == pytest.approx(limits, abs=0.01)
-    assert c + r > either + 0.05
+    assert found["summary"] > either + 0.03  # three times the tolerance above
 
 
 @pytest.mark.parametrize(

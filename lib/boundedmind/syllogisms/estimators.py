@@ -6,8 +6,8 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy  # loads `optimize` on first use, which most least-squares fits never reach
 from numpy.typing import ArrayLike
-from scipy.optimize import linprog, minimize, nnls
 
 from boundedmind.syllogisms.table import Table
 
@@ -51,7 +51,7 @@ def _shortest_step(G: np.ndarray, slack: np.ndarray) -> np.ndarray:
     system = np.vstack([G.T, -slack])
     system /= np.linalg.norm(system, axis=0)
     target = np.eye(len(system))[-1]
-    residual = system @ nnls(system, target)[0] - target
+    residual = system @ scipy.optimize.nnls(system, target)[0] - target
     return -residual[:-1] / residual[-1]
 
 
@@ -93,10 +93,12 @@ def _minimise(table: Table, loss: Callable[[np.ndarray], tuple[float, np.ndarray
     G, h = table.limits()
     # Start where the smallest probability is largest, far from every bound.
     margin = np.column_stack([-G, np.ones(len(G))])
-    start = linprog(-np.eye(margin.shape[1])[-1], margin, h, bounds=(-1, 1)).x[:-1]
+    start = scipy.optimize.linprog(-np.eye(margin.shape[1])[-1], margin, h, bounds=(-1, 1)).x[:-1]
     valid = {"type": "ineq", "fun": lambda p: G @ p + h, "jac": lambda p: G}
     options = {"ftol": 1e-14, "maxiter": 1000}
-    result = minimize(loss, start, jac=True, method="SLSQP", constraints=valid, options=options)
+    result = scipy.optimize.minimize(
+        loss, start, jac=True, method="SLSQP", constraints=valid, options=options
+    )
     # Status 8 is a line search that has run out of digits, which is how a tight `ftol` ends.
     if result.status not in (0, 8):
         raise RuntimeError(f"The optimiser stopped early: {result.message}.")
