@@ -67,6 +67,11 @@ def make() -> Files:
     parts = {
         what: main.by(what).rename_axis(["name", "part"]) for what in ("validity", "figure", "step")
     }
+    duel = {
+        (r.study.name, adapt): r.scores(adapt, against="phm").loc[["few_samples"]]
+        for r in (main, retest)
+        for adapt in (True, False)
+    }
     best = {r.study.name: r.best_theories().theory.value_counts() for r in (main, retest)}
     return {
         "contest_scores.csv": pd.concat(
@@ -75,6 +80,7 @@ def make() -> Files:
         "contest_parts.csv": pd.concat(parts, names=["by"]).reset_index(),
         "contest_calibration.csv": main.calibration().reset_index(),
         "contest_best.csv": pd.concat(best, names=["study"]).reset_index(name="people"),
+        "contest_few_samples.csv": pd.concat(duel, names=["study", "adapting"]).reset_index(),
         "habits_ladder.csv": ladder.reset_index(),
         "habits_gain.csv": gain_parts(main),
     }

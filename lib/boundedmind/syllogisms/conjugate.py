@@ -21,6 +21,11 @@ class Prior:
     In a hierarchical model the Betas are for the centre of the population, `max_u` is not used,
     and three more settings are: the prior mean of each `spread` between people, the prior
     standard deviation of each `effect` on the probit scale, and the `lkj` shape of correlations.
+
+    >>> from boundedmind import fit
+    >>> eager = fit("bbj95", method="bayes", prior=Prior(theta_I=(900, 100)))
+    >>> bool(eager.parameters["p_I"] > 0.6)
+    True
     """
 
     theta_A: Shapes = (1, 1)

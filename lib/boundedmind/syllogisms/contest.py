@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from boundedmind.errors import InputError, choose
 from boundedmind.syllogisms import predictors, rivals
 from boundedmind.syllogisms.habits import habits
+from boundedmind.syllogisms.imagining import few_samples
 from boundedmind.syllogisms.predictors import Predictor, Sequences
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.variants import PHM
@@ -20,6 +21,7 @@ MODELS: dict[str, Any] = {
     "habits": habits,
     "phm": predictors.individual_phm,
     "phm_pooled": PHM(),
+    "few_samples": few_samples,
     **rivals.THEORIES,
     BASELINE: predictors.most_frequent,
     "guessing": predictors.guessing,

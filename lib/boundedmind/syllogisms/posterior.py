@@ -184,7 +184,15 @@ class Posterior(Fit):
 
 
 def open_fit(path: str | Path) -> Posterior:
-    """A fit that `Posterior.save` or `boundedmind fit --save` wrote."""
+    """A fit that `Posterior.save` or `boundedmind fit --save` wrote.
+
+    >>> import tempfile
+    >>> from boundedmind import fit
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     fit("bbj95", method="bayes").save(f"{folder}/fit.nc")
+    ...     open_fit(f"{folder}/fit.nc").n_participants
+    20
+    """
     try:
         with xr.open_datatree(path, engine="netcdf4") as whole:
             about = json.loads(whole.attrs["boundedmind"])

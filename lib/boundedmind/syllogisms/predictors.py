@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from scipy.stats.contingency import expected_freq
 
 from boundedmind.errors import InputError, choose
 from boundedmind.syllogisms import conjugate, tree
@@ -121,6 +122,21 @@ class Mixture:
         """One table for everyone, which has nothing to learn."""
         return cls((table / table.sum(axis=1, keepdims=True))[..., None], np.ones(1))
 
+    @classmethod
+    def fit(cls, tables: np.ndarray, counts: np.ndarray) -> "Mixture":
+        """Weights by expectation–maximisation, with one extra person spread over all kinds.
+
+        After its first two axes, `tables` has one for each setting. These vary independently.
+        """
+        grid, flat = tables.shape[2:], tables.reshape(*tables.shape[:2], -1)
+        logs = counts.reshape(len(counts), -1) @ np.log(flat).reshape(-1, flat.shape[-1])
+        likelihood = np.exp(logs - logs.max(axis=1, keepdims=True))
+        weights = np.ones(flat.shape[-1])
+        for _ in range(30):
+            people = weights * (likelihood.T @ (1 / (likelihood @ weights))) + 1 / len(weights)
+            weights = expected_freq(people.reshape(grid)).ravel()
+        return cls(flat, weights / weights.sum())
+
     def start(self, people: int) -> "Mixture":
         """The same mixture, with a row of weights for each person."""
         return Mixture(self.tables, np.tile(self.weights, (people, 1)))
@@ -185,17 +201,11 @@ def noisy(allowed: np.ndarray, noise: str = "uniform") -> Predictor:
     rates, n = np.linspace(0.025, 0.975, 20), allowed.shape[1]
 
     def fit(train: Sequences, rng: np.random.Generator) -> Mixture:
-        counts = train.counts().reshape(len(train), -1)
-        overall = counts.sum(axis=0).reshape(64, n).sum(axis=0) + 1
-        lapse = {"uniform": np.ones(n), "base_rate": overall, "nvc": np.r_[np.ones(n - 1), n - 1]}[
-            noise
-        ]
+        counts = train.counts()
+        overall = counts.sum(axis=(0, 1)) + 1
+        lapses = {"uniform": np.ones(n), "base_rate": overall, "nvc": np.r_[np.ones(n - 1), n - 1]}
+        lapse = lapses[noise][:, None] / lapses[noise].sum()
         follow = allowed / allowed.sum(axis=1, keepdims=True)
-        tables = follow[..., None] * (1 - rates) + (lapse / lapse.sum())[:, None] * rates
-        logs = counts @ np.log(tables).reshape(64 * n, -1)
-        likelihood, weights = np.exp(logs - logs.max(axis=1, keepdims=True)), np.ones(len(rates))
-        for _ in range(30):  # expectation–maximisation, with one extra person spread over all rates
-            weights = weights * (likelihood.T @ (1 / (likelihood @ weights))) + 1 / len(rates)
-        return Mixture(tables, weights / weights.sum())
+        return Mixture.fit(follow[..., None] * (1 - rates) + lapse * rates, counts)
 
     return fit

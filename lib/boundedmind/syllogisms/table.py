@@ -31,7 +31,14 @@ class Table:
         answers: Sequence[str],
         syllogisms: Sequence[Syllogism] = SYLLOGISMS,
     ) -> "Table":
-        """Tabulate `cell(syllogism, answer, p)`, which must be affine in p. NVC gets the rest."""
+        """Tabulate `cell(syllogism, answer, p)`, which must be affine in p. NVC gets the rest.
+
+        >>> def copying(syllogism, answer, p):
+        ...     return p["copy"] if answer == syllogism[0] else p["slip"]
+        >>> table = Table.from_function(copying, ["copy", "slip"], ["A", "I", "E", "O", "NVC"])
+        >>> table({"copy": 0.5, "slip": 0.1}).loc["IA1"].round(1).tolist()
+        [0.1, 0.5, 0.1, 0.1, 0.2]
+        """
         # The origin and the unit vectors determine an affine function; one more point checks it.
         n = len(parameters)
         probe = 1 / np.arange(3, n + 3)
