@@ -10,11 +10,19 @@
       config[part] = { ...config[part], labelColor: ink, titleColor: ink };
     }
     config.title = { ...config.title, color: ink };
-    if (spec.columns && figure.clientWidth < 600) spec.columns = 1;
+    for (const part of [spec, ...(spec.vconcat ?? [])]) {
+      if (part.columns && figure.clientWidth < 600) part.columns = 1;
+    }
+    for (const control of spec.params ?? []) {
+      if (figure.view) control.value = figure.view.signal(control.name);
+    }
+    spec.datasets = { ...spec.datasets, ...figure.datasets };
     figure.view?.finalize();
     const tooltip = { theme: root.dataset.theme };
     const options = { mode: "vega-lite", actions: false, renderer: "svg", tooltip };
     figure.view = (await vegaEmbed(figure.lastElementChild, spec, options)).view;
+    // The figure has one description, which serves better than one for every mark.
+    figure.querySelector("svg").ariaHidden = "true";
     figure.dataset.drawn = "true";
   }
 
@@ -24,6 +32,7 @@
     if (now === state) return;
     state = now;
     const figures = [...document.querySelectorAll(".chart")];
+    figures.forEach((figure) => delete figure.dataset.drawn);
     queue = queue.then(() => Promise.all(figures.map((figure) => draw(figure).catch(console.error))));
   }
   new MutationObserver(drawAll).observe(root, { attributeFilter: ["data-theme"] });

@@ -1,5 +1,6 @@
 """Altair charts in the book's one theme. Each is an ordinary chart that the caller can restyle."""
 
+from boundedmind.charts import explorables
 from boundedmind.charts.basic import curves, histogram, intervals, scatter
 from boundedmind.charts.contests import calibration, gains
 from boundedmind.charts.judgments import carry_over, deviations
@@ -26,6 +27,7 @@ __all__ = [
     "decision_diagram",
     "densities",
     "deviations",
+    "explorables",
     "gains",
     "histogram",
     "intervals",

@@ -41,6 +41,10 @@ class Reading:
 
     Of the readings with local steps, the default is the nearest to people's means in Dasgupta,
     Schulz & Gershman (2017).
+
+    >>> from boundedmind import judge
+    >>> judge("table", "c", reading=Reading(k=2)).exact < judge("table", "c").exact
+    True
     """
 
     proposal: str = "one"

@@ -85,7 +85,11 @@ def kl(p: np.ndarray, q: np.ndarray) -> float:
 
 
 def open_scenes(path: str | Path) -> SceneModel:
-    """A scene model that `SceneModel.save` wrote."""
+    """A scene model that `SceneModel.save` wrote.
+
+    >>> open_scenes(datasets.DATA / "scene_model.json").posterior("car").idxmax()
+    'sky'
+    """
     try:
         saved = json.loads(Path(path).read_text(encoding="utf-8"))
         newer = saved["format_version"] > FORMAT_VERSION

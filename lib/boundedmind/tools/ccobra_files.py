@@ -32,6 +32,10 @@ def to_ccobra(study: Study, first_id: int = 1) -> pd.DataFrame:
     """A study's trials in CCOBRA's columns, with the terms a, b and c.
 
     CCOBRA would take the ids 01 and 1 for one person, so people are numbered from `first_id`.
+
+    >>> trial = pd.DataFrame({"person": ["p1"], "syllogism": "AI1", "answer": "Iac"})
+    >>> to_ccobra(Study.from_trials("one", trial)).task.tolist()
+    ['All;a;b/Some;b;c']
     """
     if study.trials is None or not study.directed:
         raise InputError(f"CCOBRA needs single trials with nine answers, which {study.name} lacks.")

@@ -45,7 +45,12 @@ def holds_judgments(
 def read_judgments(
     data: Source, *, columns: Mapping[str, str] | None = None, sheet: str | None = None
 ) -> pd.DataFrame:
-    """Trials for `sampling.analysis.Analysis`. Any notices are in the result's `attrs`."""
+    """Trials for `sampling.analysis.Analysis`. Any notices are in the result's `attrs`.
+
+    >>> pairs = {"id": "p1", "item": ["sink", "rug"], "framing": ["packed", "typical"]}
+    >>> read_judgments(pd.DataFrame(pairs | {"q1": [40, 65], "q2": [50, 70]})).q2.tolist()
+    [50.0, 70.0]
+    """
     found = open_sheet(data, lambda cells: count_roles(cells, ROLES, columns), sheet)
     roles = found.roles(ROLES, columns or {})
     for role in ("person", "item", "framing", "q1", "q2"):

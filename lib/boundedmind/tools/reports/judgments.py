@@ -5,7 +5,8 @@ import pandas as pd
 import boundedmind
 from boundedmind import charts
 from boundedmind.sampling.analysis import QUESTIONS, Analysis
-from boundedmind.tools.reports.page import Report, Section, references
+from boundedmind.tools.references import references
+from boundedmind.tools.reports.page import Report, Section
 
 METHODS = (
     "We analysed the judgments as Dasgupta et al. (2018) did. Effects of unpacking the first "

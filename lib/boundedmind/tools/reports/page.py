@@ -12,12 +12,9 @@ import altair as alt
 import jinja2
 import pandas as pd
 import vl_convert
-from pybtex.database import parse_file
-from pybtex.richtext import Text
 
 import boundedmind
 from boundedmind.charts.theme import CONFIG
-from boundedmind.datasets import DATA
 from boundedmind.errors import InputError
 from boundedmind.files import writing
 from boundedmind.tools.writing import as_csv, write_csv
@@ -96,26 +93,6 @@ class Report:
     def __repr__(self) -> str:
         notes = (fill(f"Note: {notice}", 76) for notice in self.notices)
         return "\n".join([f"The report on {self.name} is in {self.path}", *notes])
-
-
-def references(keys: list[str]) -> list[str]:
-    """These works of the book's bibliography, ready to paste."""
-    works = parse_file(DATA / "references.bib").entries
-    return sorted(_reference(works[key]) for key in keys)
-
-
-def _reference(work: Any) -> str:
-    def plain(latex: str) -> str:
-        return str(Text.from_latex(latex).render_as("text"))
-
-    people = [
-        f"{' '.join(p.last_names)}, " + " ".join(f"{n[0]}." for n in p.first_names + p.middle_names)
-        for p in work.persons["author"]
-    ]
-    authors = ", & ".join(filter(None, [", ".join(people[:-1]), people[-1]]))
-    f = work.fields
-    where = ", ".join(f[key] for key in ("journal", "booktitle", "volume", "pages") if key in f)
-    return plain(f"{authors} ({f['year']}). {f['title']}. {where}.".replace("& ", "\\& ", 1))
 
 
 def _address(kind: str, content: bytes) -> str:

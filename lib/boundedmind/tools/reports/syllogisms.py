@@ -14,7 +14,8 @@ from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.variants import PHM
 from boundedmind.tools.comparing import compare
 from boundedmind.tools.fitting import fit
-from boundedmind.tools.reports.page import Report, Section, references
+from boundedmind.tools.references import references
+from boundedmind.tools.reports.page import Report, Section
 
 REPLICATES = 1000
 
@@ -132,7 +133,8 @@ def _contest(result: Comparison | None) -> Section:
     section.say(
         "Each model predicts people whom it was not fitted to. phm learns each person's own "
         "parameters, phm_pooled has one set for all, and phm_table only lists PHM's answers. "
-        "habits weighs many heuristics for each person. most_frequent is what other people said."
+        "habits weighs many heuristics for each person, few_samples imagines a few individuals, "
+        "and most_frequent is what other people said."
     )
     scores, ceiling = result.scores(), result.ceiling()
     both = {"adapting": scores, "not adapting": result.scores(adapt=False)}
