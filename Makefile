@@ -19,7 +19,10 @@ book: $(READY)
 test: $(READY)
 	$(BIN)/pytest -q tests --doctest-modules lib
 
-browser-test: book
+.venv/node_modules/axe-core: | $(READY)
+	npm install --silent --no-save --prefix .venv axe-core@4.10.3
+
+browser-test: book .venv/node_modules/axe-core
 	$(BIN)/pytest -q tests/browser/test_*.py
 
 lint: $(READY)

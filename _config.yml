@@ -2,8 +2,13 @@ title: Bounded Minds
 author: The boundedmind contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, .*_cache, .hypothesis]
+exclude_patterns: [.venv, _build, .*_cache, .hypothesis, "**.ipynb"]
 bibtex_bibfiles: [data/references.bib]
+
+# The repository's address, as https://github.com/OWNER/NAME. Binder links and citations use it.
+repository:
+  url: ""
+  branch: main
 
 execute:
   execute_notebooks: inline
@@ -17,11 +22,18 @@ html:
   extra_footer: "Prose under CC BY 4.0, code under the MIT licence."
 
 sphinx:
+  extra_extensions: [sphinx.ext.autodoc]
   local_extensions:
+    citing: book/_ext
     freshness: book/_ext
     site_parts: book/_ext
   recursive_update: true
   config:
+    add_module_names: false
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    default_role: literal
+    toc_object_entries: false
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     html_static_path: [book/_static]
@@ -37,4 +49,4 @@ sphinx:
     nb_execution_show_tb: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
-    nb_mime_priority_overrides: [[html, application/vnd.vegalite.v5+json, 1]]
+    nb_mime_priority_overrides: [[html, application/vnd.vegalite.v5+json, 1], [html, text/csv, 2]]

@@ -1,18 +1,66 @@
+import re
+from html import unescape
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
 
 ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build/html"
 
 
-def test_charts_and_equations_are_drawn(visit, name):
-    source = (ROOT / name).with_suffix(".md").read_text()
-    with visit(name) as page:
-        charts = page.locator(".chart").all()
-        assert len(charts) == source.count("**What to see.**")
-        for chart in charts:
-            assert chart.get_attribute("aria-label")
-            assert chart.locator("svg .role-mark > *").count() > 0
-            assert "NaN" not in chart.locator("svg").inner_html()
-        assert page.locator("div.math").count() == source.count("$$") / 2
-        assert page.locator(".math").count() == page.locator(".math > mjx-container").count()
-        assert page.locator("mjx-merror").count() == 0
-        assert "{eval}" not in page.locator("article").inner_text()
+def assert_drawn(page, source):
+    charts = page.locator(".chart").all()
+    assert len(charts) == source.count("**What to see.**")
+    for chart in charts:
+        assert chart.get_attribute("aria-label")
+        assert chart.locator("svg .role-mark > *").count() > 0
+        assert "NaN" not in chart.locator("svg").inner_html()
+    assert page.locator("div.math").count() == source.count("$$") / 2
+    assert page.locator(".math").count() == page.locator(".math > mjx-container").count()
+    assert page.locator("mjx-merror").count() == 0
+    assert "{eval}" not in page.locator("article").inner_text()
+
+
+def assert_fits_and_is_accessible(page):
+    for part in ("html", ".bd-article-container"):
+        assert page.locator(part).evaluate("e => e.scrollWidth - e.clientWidth") <= 1
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert not [(v["id"], v["nodes"][0]["html"][:200]) for v in serious]
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_pages_are_drawn_fit_and_are_accessible(visit, name, width):
+    with visit(name, width) as page:
+        assert_drawn(page, (ROOT / name).with_suffix(".md").read_text())
+        page.add_script_tag(path=ROOT / ".venv/node_modules/axe-core/axe.min.js")
+        page.add_style_tag(content="* { transition: none !important }")
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            page.wait_for_function(f"document.documentElement.dataset.theme == '{scheme}'")
+            page.wait_for_function("!document.querySelector('.chart:not([data-drawn])')")
+            assert_fits_and_is_accessible(page)
+
+
+def test_no_link_is_broken_and_no_page_is_heavy(name):
+    path = SITE / name
+    html = path.read_text()
+    assert len(html.encode()) <= 2_000_000 and "<img" not in html  # so the file is all its weight
+    for link in set(re.findall(r'<(?:a|link|script)\b[^>]*? (?:href|src)="([^"]*)"', html)):
+        url = urlsplit(unescape(link))
+        if not url.scheme:
+            target = path.parent / unquote(url.path) if url.path else path
+            assert target.is_file(), link
+            assert not url.fragment or f'id="{unquote(url.fragment)}"' in target.read_text(), link
+
+
+def test_pages_can_be_rerun_and_cited(name):
+    html = (SITE / name).read_text()
+    has_code = (ROOT / name).with_suffix(".md").read_text().startswith("---")
+    assert ("Run this page</a>" in html) == ("Download the notebook</a>" in html) == has_code
+    if name.startswith("chapters/"):
+        block = html.partition("Cite this chapter")[2]
+        assert block.index("Dasgupta" if "/sampling/" in name else "Elflein") < block.index(
+            "contributors"
+        )
