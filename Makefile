@@ -17,7 +17,7 @@ book: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter-book build . --warningiserror
 
 test: $(READY)
-	$(BIN)/pytest -q tests --doctest-modules lib
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup tests --doctest-modules lib
 
 .venv/node_modules/axe-core: | $(READY)
 	npm install --silent --no-save --prefix .venv axe-core@4.10.3

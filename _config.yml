@@ -18,6 +18,10 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
 
+# There is no PDF, and this extension would stop pages from running in parallel.
+latex:
+  use_jupyterbook_latex: false
+
 html:
   extra_footer: "Prose under CC BY 4.0, code under the MIT licence."
 

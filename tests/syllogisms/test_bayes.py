@@ -46,6 +46,7 @@ def test_nuts_agrees_with_the_quick_samplers(study, answers):
     assert gaps["mean"].abs().max() < 0.06 and gaps.abs().max(axis=None) < 0.25
 
 
+@pytest.mark.xdist_group("trait")  # one worker, so that the model is fitted once
 def test_the_trait_model_recovers_groups_and_people(trait, truth):
     assert mcmc.complaints(trait.about["diagnostics"]) == []
     assert list(trait.groups) == ["01", "1"]
@@ -69,6 +70,7 @@ def test_a_prior_reaches_each_person(study):
         assert people.loc["p_O", "mean"].mean() > people.loc["p_O", "rate"].mean() + 0.15
 
 
+@pytest.mark.xdist_group("trait")  # one worker, so that the model is fitted once
 def test_a_saved_fit_works_in_a_new_process(trait, tmp_path):
     trait.save(tmp_path / "fit.nc")
     assert open_fit(tmp_path / "fit.nc").to_dict() == trait.to_dict()
