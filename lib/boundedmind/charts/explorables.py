@@ -127,13 +127,17 @@ def reuse_sliders(carried: pd.DataFrame) -> Any:
     """
     sizes, x = np.unique(carried.n_1).tolist(), "Simulated effect on Q2, in points"
     kept = "(datum.scheme == 'samples' ? n_1 / (n_1 + n_2) : 1)"
+    sides = alt.Scale(domain=carried.framing.unique().tolist())
     reach = alt.Scale(domain=[carried.effect.min() - 2, carried.effect.max() + 2])
     chart = (
         alt.Chart()
         .transform_filter("datum.n_1 == n_1")
         .transform_calculate(mean=f"datum.effect * {kept}", half=f"2 * datum.error * {kept}")
         .transform_calculate(low="datum.mean - datum.half", high="datum.mean + datum.half")
-        .encode(y=alt.Y("scheme:N", title="What is reused"), yOffset="framing:N")
+        .encode(
+            y=alt.Y("scheme:N", title="What is reused"),
+            yOffset=alt.YOffset("framing:N", scale=sides),
+        )
     )
     colour = alt.Color("framing:N", scale=colour_scale(carried.framing), title=None)
     tips = ["scheme:N", "framing:N", alt.Tooltip("mean:Q", format=".1f")]

@@ -87,7 +87,8 @@ def kl(p: np.ndarray, q: np.ndarray) -> float:
 def open_scenes(path: str | Path) -> SceneModel:
     """A scene model that `SceneModel.save` wrote.
 
-    >>> open_scenes(datasets.DATA / "scene_model.json").posterior("car").idxmax()
+    >>> from boundedmind.datasets import DATA
+    >>> open_scenes(DATA / "scene_model.json").posterior("car").idxmax()
     'sky'
     """
     try:
