@@ -49,6 +49,12 @@ def add_chart_scripts(app: Sphinx, page: str, template: str, context: Any, tree:
     scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}"]
 
 
+def mend_bibliography(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    """Docutils gives its entries a deprecated role, which a list may not hold."""
+    if "body" in context:
+        context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+
+
 def copy_scripts(app: Sphinx) -> None:
     static = Path(app.outdir, "_static")
     (static / "vendor").mkdir(parents=True, exist_ok=True)
@@ -77,5 +83,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     NbElementRenderer.render_mime_type = render_mime_type
     app.connect("builder-inited", read_in_parallel)
     app.connect("builder-inited", copy_scripts)
+    app.connect("html-page-context", mend_bibliography)
     app.connect("html-page-context", add_chart_scripts, priority=900)
     return {"parallel_read_safe": True}
