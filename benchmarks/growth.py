@@ -31,9 +31,10 @@ def table() -> pd.DataFrame:
                 "Posterior, with every person's": partial(bm.fit, study, method="bayes"),
                 "Comparing all models": partial(bm.compare, study),
             }.items():
-                _, seconds = timed(work, 3 if size == 1 else 1)
-                tracemalloc.start()  # in a run of its own, since tracing is slow
-                work()
+                if size == 1:
+                    work()  # so that imports and cached tables count for no size
+                tracemalloc.start()
+                _, seconds = timed(work)
                 memory = tracemalloc.get_traced_memory()[1] / 1e6
                 tracemalloc.stop()
                 rows.setdefault(name, {})[f"{size} × RG16"] = f"{seconds:.2f} s, {memory:,.0f} MB"
