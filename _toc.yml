@@ -1,6 +1,11 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: Start here
+    chapters:
+      - file: book/yourself
+      - file: book/explore
+      - file: book/your-data
   - caption: Heuristics for syllogisms
     numbered: 1
     chapters:
@@ -37,9 +42,19 @@ parts:
     chapters:
       - file: chapters/theories/contest
       - file: chapters/theories/predicting
+  - caption: Joining the halves
+    numbered: 1
+    chapters:
+      - file: chapters/sampling/learning
+      - file: chapters/theories/imagining
   - caption: Reference
     chapters:
-      - file: book/your-data
       - file: book/claims
       - file: book/data
+      - file: book/glossary
+      - file: book/api
+      - file: book/speed
+      - file: book/rerunning
+      - file: book/extending
+      - file: book/citing
       - file: book/bibliography
