@@ -4,6 +4,8 @@
 
   async function draw(figure) {
     const spec = JSON.parse(figure.querySelector("script").textContent);
+    // A spec keeps a fixed width for notebooks, because "container" freezes JupyterLab's tab.
+    if (spec.usermeta?.fluid) spec.width = "container";
     const ink = getComputedStyle(figure).color;
     const config = (spec.config ??= {});
     for (const part of ["axis", "legend"]) {

@@ -12,6 +12,9 @@ import pandas as pd
 
 from boundedmind.charts.theme import GREY, colour_scale
 
+# A width of "container" freezes JupyterLab's tab. So a chart has a fixed width, and its
+# `usermeta` says "fluid" where a page may fit it to the room that it has.
+NOTEBOOK_WIDTH = 600
 PANEL_WIDTH = 250
 
 
@@ -44,8 +47,8 @@ def finish(
     """Stack layers and size them to the page. `free` names the axes that panels do not share."""
     if panel is None:
         fit = {"type": "fit-x", "contains": "padding"}
-        chart = alt.layer(*layers, data=frame.round(5), autosize=fit)
-        return chart.properties(width="container", height=height or 280, description=description)
+        chart = alt.layer(*layers, data=frame.round(5), autosize=fit, usermeta={"fluid": True})
+        return chart.properties(width=NOTEBOOK_WIDTH, height=height or 280, description=description)
     small = height or 170
     panels = [
         alt.layer(*layers, data=rows.round(5), title=str(label), width=PANEL_WIDTH, height=small)

@@ -102,7 +102,8 @@ def _address(kind: str, content: bytes) -> str:
 def _svg(chart: Any) -> str:
     with alt.data_transformers.enable("default", max_rows=None):
         spec = chart.to_dict() | {"config": CONFIG | {"font": "sans-serif"}}
-    spec |= {"width": 620} if spec.get("width") == "container" else {}
+    if spec.get("usermeta", {}).get("fluid"):
+        spec["width"] = 620
     return _address("image/svg+xml", vl_convert.vegalite_to_svg(spec).encode())
 
 
