@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from benchmarks import budgets, growth, posteriors, routines
 from boundedmind.errors import choose
-from boundedmind.tools.writing import write_csv
+from boundedmind.tools.outputs import write_csv
 
 RESULTS = Path(__file__).with_name("results")
 

@@ -12,8 +12,8 @@ import pandas as pd
 
 import boundedmind as bm
 from benchmarks import Pair, timed
-from boundedmind import mcmc
-from boundedmind.syllogisms import conjugate, hierarchy, models, tree
+from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
+from boundedmind.syllogisms.bayesian.people import implications
 
 az, pm, pt = (mcmc.quietly_import(name) for name in ("arviz", "pymc", "pytensor.tensor"))
 UNIT = "effective draws/s"
@@ -41,11 +41,11 @@ def nuts(model: Any, name: str, cores: int = 1) -> tuple[np.ndarray, float]:
 def pooled(answers: int, target: float) -> Iterator[Pair]:
     study, rng = bm.load("rg16"), np.random.default_rng(0)
     counts = study.counts(answers)
-    q, slow = nuts(models.multinomial_model(counts), "q")
+    q, slow = nuts(pymc_models.multinomial_model(counts), "q")
     theirs, table = tree.to_parameters(q, answers), counts.to_numpy()
 
     def draw() -> np.ndarray:
-        kinds = tree.count_kinds(table)
+        kinds = counting.count_kinds(table)
         q = (
             conjugate.exact_draws(kinds, 4000, rng)
             if answers == 5
@@ -65,13 +65,14 @@ def pooled(answers: int, target: float) -> Iterator[Pair]:
 def individuals(counts: np.ndarray) -> Pair:
     rng = np.random.default_rng(0)
     ours, quick = timed(
-        lambda: tree.to_parameters(conjugate.exact_draws(tree.count_kinds(counts), 2000, rng)), 5
+        lambda: tree.to_parameters(conjugate.exact_draws(counting.count_kinds(counts), 2000, rng)),
+        5,
     )
     ours = ours.reshape(2, 1000, -1, 6)
     total, slow, labels = 0.0, 0.0, bm.load("rg16").counts()
     for i in np.linspace(0, len(counts) - 1, LOOPED).astype(int):
         own = pd.DataFrame(counts[i], labels.index, labels.columns)
-        q, seconds = nuts(models.multinomial_model(own), "q")
+        q, seconds = nuts(pymc_models.multinomial_model(own), "q")
         assert_agree(ours[:, :, i], tree.to_parameters(q))
         total, slow = total + effective(tree.to_parameters(q)), slow + seconds
     rate = sum(effective(ours[:, :, i]) for i in range(len(counts))) / quick
@@ -97,10 +98,12 @@ def direct(counts: np.ndarray, population: str) -> Any:
 
 
 def hierarchical(counts: np.ndarray, population: str) -> Pair:
-    build = models.beta_model if population == "beta" else models.trait_model
-    sampler = mcmc.Sampler(build(tree.count_kinds(counts), pd.DataFrame(index=range(len(counts)))))
+    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
+    sampler = mcmc.Sampler(
+        build(counting.count_kinds(counts), pd.DataFrame(index=range(len(counts))))
+    )
     (posterior, _, _), quick = timed(lambda: sampler.run(0))
-    ours = hierarchy.flat(posterior, "centre").reshape(mcmc.CHAINS, -1, 6)
+    ours = implications.flat(posterior, "centre").reshape(mcmc.CHAINS, -1, 6)
     theirs, slow = nuts(direct(counts, population), "centre", cores=2)
     assert_agree(ours, theirs)
     work = f"Hierarchical model, {population}"

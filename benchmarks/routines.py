@@ -16,10 +16,12 @@ from scipy.optimize import minimize
 import boundedmind as bm
 from benchmarks import Pair, timed
 from boundedmind.datasets.sources import fetch
-from boundedmind.sampling import kernel, plain
+from boundedmind.sampling import metropolis
+from boundedmind.sampling.engine import kernel
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.scenes import ade20k
-from boundedmind.syllogisms import estimators, resample, rivals
+from boundedmind.syllogisms.fitting import estimators, resampling
+from boundedmind.syllogisms.prediction import rivals
 from boundedmind.syllogisms.task import SYLLOGISMS
 
 RG16 = "trials/Ragni2016.csv"
@@ -27,7 +29,7 @@ RG16 = "trials/Ragni2016.csv"
 
 def bootstrap() -> Pair:
     table, counts = bm.PHM().table(5), bm.load("rg16", trials=True).person_counts()[1]
-    stack = resample.bootstrap(counts, 1000, np.random.default_rng(0))
+    stack = resampling.bootstrap(counts, 1000, np.random.default_rng(0))
 
     def bfgs(observed: np.ndarray) -> np.ndarray:
         return minimize(
@@ -40,16 +42,16 @@ def bootstrap() -> Pair:
     return Pair("Bootstrap of least squares", "fits/s", 1000 / quick, 1000 / slow, 100)
 
 
-def metropolis(steps: int = 230) -> Pair:
+def compiled_sampler(steps: int = 230) -> Pair:
     model, start, rng = ade20k(), np.arange(6), np.random.default_rng(0)
     members, probability = (
         Query("table", "c").members(model),
-        plain.hypothesis_probability(model, "table"),
+        metropolis.hypothesis_probability(model, "table"),
     )
 
     def one() -> float:
-        return plain.judgment(
-            plain.metropolis(probability, start, len(members), steps, rng), members
+        return metropolis.judgment(
+            metropolis.metropolis(probability, start, len(members), steps, rng), members
         )
 
     def many(threads: int, chains: int = 200_000) -> np.ndarray:
@@ -106,4 +108,4 @@ def start_up() -> Pair:
 
 
 def pairs() -> Iterator[Pair]:
-    return (measure() for measure in (bootstrap, metropolis, start_up, scoring))
+    return (measure() for measure in (bootstrap, compiled_sampler, start_up, scoring))

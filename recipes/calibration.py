@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from boundedmind.syllogisms.calibration import hierarchical_ranks
+from boundedmind.syllogisms.bayesian.calibration import hierarchical_ranks
 from recipes import Files, Recipe
 
 

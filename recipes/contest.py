@@ -6,12 +6,12 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from boundedmind.syllogisms import rivals
-from boundedmind.syllogisms.comparison import Comparison, trial_interval
-from boundedmind.syllogisms.habits import habits
-from boundedmind.syllogisms.predictors import NOISES
-from boundedmind.syllogisms.studies import load
-from boundedmind.tools.comparing import compare
+from boundedmind.syllogisms.bundled import load
+from boundedmind.syllogisms.prediction import rivals
+from boundedmind.syllogisms.prediction.comparison import Comparison, trial_interval
+from boundedmind.syllogisms.prediction.habits import habits
+from boundedmind.syllogisms.prediction.predictors import NOISES
+from boundedmind.tools.commands.compare import compare
 from recipes import Files, Recipe
 
 # Each rung adds families of features to those that may differ between people.

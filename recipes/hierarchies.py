@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from boundedmind import mcmc
-from boundedmind.syllogisms import conjugate, hierarchy, models, tree
-from boundedmind.syllogisms.bayes import fit_hierarchical
-from boundedmind.syllogisms.resample import folds
-from boundedmind.syllogisms.studies import load
+from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
+from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
+from boundedmind.syllogisms.bayesian.people import implications
+from boundedmind.syllogisms.bundled import load
+from boundedmind.syllogisms.fitting.holdout import folds
 from recipes import Files, Recipe
 
 
@@ -19,15 +19,17 @@ def held_out(kinds: np.ndarray, diagnostics: dict[str, dict[str, float]]) -> pd.
         pd.DataFrame(index=range(len(kinds))),
     )
     logs = pd.DataFrame(0.0, design.index, ["one multinomial", "beta", "trait"])
-    for name, build in {"beta": models.beta_model, "trait": models.trait_model}.items():
+    for name, build in {"beta": pymc_models.beta_model, "trait": pymc_models.trait_model}.items():
         sampler = mcmc.Sampler(build(kinds, design))
         for k in range(5):
             # A person with no answers says nothing, so one compiled model serves every fold.
             test, train = fold == k, kinds * (fold != k)[:, None, None]
             posterior, _, diagnostics[f"{name}, fold {k + 1}"] = sampler.run(
-                k, None, False, **models.data_of(train)
+                k, None, False, **pymc_models.data_of(train)
             )
-            each = hierarchy.person_log_likelihood(posterior, design[test].to_numpy(), kinds[test])
+            each = implications.person_log_likelihood(
+                posterior, design[test].to_numpy(), kinds[test]
+            )
             logs.loc[test, name] = logsumexp(each, axis=0) - np.log(len(each))
             seen, evidence = train.sum(axis=0), conjugate.log_marginal_likelihood
             logs.loc[test, "one multinomial"] = evidence(seen + kinds[test]) - evidence(seen)
@@ -48,13 +50,13 @@ def make() -> Files:
     thinned = posterior.isel(draw=slice(None, None, posterior.sizes["draw"] // 50))
     population = np.hstack(
         [
-            hierarchy.locations(thinned, np.zeros((1, 0)))[:, 0],
-            hierarchy.covariances(thinned).reshape(-1, 36),
+            implications.locations(thinned, np.zeros((1, 0)))[:, 0],
+            implications.covariances(thinned).reshape(-1, 36),
         ]
     )
     names = [*tree.BRANCHES, *(f"{a} with {b}" for a in tree.BRANCHES for b in tree.BRANCHES)]
     means = pd.concat({k: fit.summary() for k, fit in fits.items()}, names=["fit", "parameter"])
-    scores = held_out(tree.count_kinds(study.person_counts()[1]), diagnostics)
+    scores = held_out(counting.count_kinds(study.person_counts()[1]), diagnostics)
     return {
         "trait_means.csv": means.reset_index(),
         "trait_correlations.csv": trait.population("correlation").reset_index(),

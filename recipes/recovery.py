@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from boundedmind.sampling.accounts import Account
-from boundedmind.sampling.experiments import Bank, read_off
-from boundedmind.sampling.recovery import recover
+from boundedmind.sampling.experiments.accounts import Account
+from boundedmind.sampling.experiments.designs import read_off
+from boundedmind.sampling.experiments.participants import Bank
+from boundedmind.sampling.experiments.recovery import recover
 from recipes import Files, Recipe
 
 RIVALS = ("none + bias", "samples + bias", "summary + bias", "adaptive + bias", "anchoring")

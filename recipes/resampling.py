@@ -3,16 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from boundedmind.syllogisms import conjugate, tree
-from boundedmind.syllogisms.contest import agreement
-from boundedmind.syllogisms.resample import (
-    ablation,
-    bootstrap,
-    folds,
-    held_out_log_loss,
-    mean_interval,
-)
-from boundedmind.syllogisms.studies import load
+from boundedmind.syllogisms.bayesian import conjugate, counting, tree
+from boundedmind.syllogisms.bundled import load
+from boundedmind.syllogisms.fitting.ablations import ablation
+from boundedmind.syllogisms.fitting.holdout import folds, held_out_log_loss, mean_interval
+from boundedmind.syllogisms.fitting.resampling import bootstrap
+from boundedmind.syllogisms.prediction.scoring import agreement
 from boundedmind.syllogisms.variants import PHM
 from recipes import Files, Recipe
 from recipes.tables import stacked
@@ -20,7 +16,7 @@ from recipes.tables import stacked
 
 def figure_5() -> pd.DataFrame:
     """The mean of everyone's nine-answer posterior of p_I in RG16."""
-    kinds = tree.count_kinds(load("rg16", trials=True).person_counts(9)[1])
+    kinds = counting.count_kinds(load("rg16", trials=True).person_counts(9)[1])
     draws = tree.to_parameters(conjugate.gibbs(kinds, 1000, np.random.default_rng(0)), 9)
     density, edges = np.histogram(draws[..., 1], 40, (0, 1), density=True)
     return pd.DataFrame({"p_I": (edges[1:] + edges[:-1]) / 2, "density": density})

@@ -7,7 +7,8 @@ import scipy.io
 
 from boundedmind import datasets
 from boundedmind.datasets.sources import fetch
-from boundedmind.sampling.scenes import fit_scenes, plain, score_topics
+from boundedmind.sampling.engine.scene_fitting import fit_scenes, score_topics
+from boundedmind.sampling.scenes import plain
 from recipes import Files, Recipe
 
 MIN_SCENES = 10

@@ -4,8 +4,8 @@ import pandas as pd
 
 from boundedmind import datasets
 from boundedmind.datasets.sources import fetch
+from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.phm import PARAMETERS
-from boundedmind.syllogisms.studies import load
 from boundedmind.syllogisms.study import mood_and_kind
 from boundedmind.syllogisms.task import (
     ANSWERS,

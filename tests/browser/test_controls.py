@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import boundedmind as bm
-from boundedmind.syllogisms.estimators import rmse
+from boundedmind.syllogisms.fitting.estimators import rmse
 
 ROOT = Path(__file__).parents[2]
 VIEWS = [(375, "dark"), (1280, "light")]

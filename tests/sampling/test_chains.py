@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boundedmind import InputError, Reading
-from boundedmind.sampling import chains, effects, kernel, plain, reuse
+from boundedmind.sampling import chains, metropolis, reuse
+from boundedmind.sampling.engine import kernel
+from boundedmind.sampling.experiments import effects
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import SceneModel, ade20k
 
@@ -21,11 +23,11 @@ def small_world(seed=0):
 
 @given(st.integers(0, 999), st.sampled_from(["one", "all"]))
 def test_detailed_balance_and_the_exact_answer(seed, proposal):
-    model, space = small_world(seed), plain.all_hypotheses(4, 3)
-    probability = plain.hypothesis_probability(model, "table")
+    model, space = small_world(seed), metropolis.all_hypotheses(4, 3)
+    probability = metropolis.hypothesis_probability(model, "table")
     p, matrix = (
         np.array([probability(h) for h in space]),
-        plain.transition_matrix(probability, 4, 3, proposal),
+        metropolis.transition_matrix(probability, 4, 3, proposal),
     )
     assert matrix.min() >= 0 and p.sum() == pytest.approx(1)
     assert np.allclose(p[:, None] * matrix, (p[:, None] * matrix).T)
@@ -36,13 +38,15 @@ def test_detailed_balance_and_the_exact_answer(seed, proposal):
 @pytest.mark.parametrize("proposal", ["one", "all"])
 @pytest.mark.parametrize("steps", [1, 12])
 def test_the_compiled_sampler_follows_the_transition_matrix(proposal, steps, rng):
-    model, space, start = small_world(), plain.all_hypotheses(4, 3), 27
-    matrix = plain.transition_matrix(plain.hypothesis_probability(model, "table"), 4, 3, proposal)
+    model, space, start = small_world(), metropolis.all_hypotheses(4, 3), 27
+    matrix = metropolis.transition_matrix(
+        metropolis.hypothesis_probability(model, "table"), 4, 3, proposal
+    )
     members, starts = QUERY.members(model), np.tile(space[start], (100_000, 1))
     hits, last = kernel.run_chains(
         model.topics_given("table"), model.topics, starts, steps, members[None], rng, proposal
     )
-    exact = plain.expected_judgments(matrix, members[space].any(axis=1).astype(float), steps)
+    exact = metropolis.expected_judgments(matrix, members[space].any(axis=1).astype(float), steps)
     assert hits.mean() / steps == pytest.approx(exact[-1, start], abs=0.006)
     visited = np.bincount(last @ [16, 4, 1], minlength=64) / len(last)
     assert np.allclose(visited, np.linalg.matrix_power(matrix, steps)[start], atol=0.006)
@@ -51,9 +55,11 @@ def test_the_compiled_sampler_follows_the_transition_matrix(proposal, steps, rng
 def test_compiled_and_plain_agree_on_the_real_scenes(rng):
     model = ade20k()
     start = np.array([model.index(name) for name in ("chair", "cow", "dome", "pie", "bird", "bed")])
-    probability, members = plain.hypothesis_probability(model, "table"), QUERY.members(model)
+    probability, members = metropolis.hypothesis_probability(model, "table"), QUERY.members(model)
     slow = [
-        plain.judgment(plain.metropolis(probability, start, len(members), 100, rng), members)
+        metropolis.judgment(
+            metropolis.metropolis(probability, start, len(members), 100, rng), members
+        )
         for _ in range(600)
     ]
     fast = chains.sample(

@@ -10,7 +10,7 @@ from boundedmind.charts.basic import base, finish, guide
 from boundedmind.charts.syllogisms import cells, grid, share_layer
 from boundedmind.charts.theme import GREY, RED, VIOLET, colour_scale
 from boundedmind.syllogisms import diagram
-from boundedmind.syllogisms.fit import Fit
+from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism, in_words
 from boundedmind.syllogisms.variants import PHM

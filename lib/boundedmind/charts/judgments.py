@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from boundedmind.charts.basic import intervals, scatter
-from boundedmind.sampling.analysis import Analysis
+from boundedmind.sampling.experiments.analysis import Analysis
 
 
 def deviations(analysis: Analysis, origin: str) -> Any:

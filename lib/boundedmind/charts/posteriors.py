@@ -11,7 +11,7 @@ from boundedmind.charts.basic import curves, intervals, scatter
 from boundedmind.syllogisms.task import undirected
 
 if TYPE_CHECKING:
-    from boundedmind.syllogisms.posterior import Posterior
+    from boundedmind.syllogisms.bayesian.posterior import Posterior
 
 
 def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:

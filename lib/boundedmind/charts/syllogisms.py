@@ -8,7 +8,7 @@ import pandas as pd
 from boundedmind.charts.basic import finish, scatter, tooltips
 from boundedmind.charts.theme import BLUE, GREY, RED, VIOLET, colour_scale
 from boundedmind.syllogisms.diagram import DIAGRAM
-from boundedmind.syllogisms.fit import Fit
+from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import SENTENCES, undirected
 

@@ -8,11 +8,11 @@ import pandas as pd
 
 from boundedmind.claims.ledger import Values, computes
 from boundedmind.claims.phm import model_1999, parameters_1999
-from boundedmind.syllogisms import conjugate, tree
-from boundedmind.syllogisms.bayes import kinds_of
-from boundedmind.syllogisms.fit import fit_table
+from boundedmind.syllogisms.bayesian import conjugate, counting, tree
+from boundedmind.syllogisms.bayesian.labelling import kinds_of
+from boundedmind.syllogisms.bundled import TABLE_2, load
+from boundedmind.syllogisms.fitting.point_estimates import fit_table
 from boundedmind.syllogisms.phm import PARAMETERS
-from boundedmind.syllogisms.studies import TABLE_2, load
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NVC
 
@@ -31,7 +31,7 @@ def exact(kinds: np.ndarray, size: int = 20_000) -> np.ndarray:
 @cache
 def individual_draws() -> np.ndarray:
     """Draws × people × parameters: each person of RG16 from their own answers."""
-    return exact(tree.count_kinds(load("rg16").person_counts()[1]), 4000)
+    return exact(counting.count_kinds(load("rg16").person_counts()[1]), 4000)
 
 
 def summed_density(parameter: str, bins: int = 40) -> pd.Series:
@@ -80,7 +80,7 @@ def figure4() -> Values:
 def figure5() -> Values:
     p_i, p_ent = summed_density("p_I"), summed_density("p_ent")
     centre = np.average(p_ent.index, weights=p_ent)
-    kinds = tree.count_kinds(load("rg16").person_counts()[1])
+    kinds = counting.count_kinds(load("rg16").person_counts()[1])
     evidence = conjugate.log_marginal_likelihood(kinds)
     weights = np.exp(evidence - evidence.max())
     literal = np.average(conjugate.posterior_mean(kinds)[:, 1], weights=weights)
@@ -97,7 +97,7 @@ def figure5() -> Values:
 
 def studies_of_20(size: int, rng: np.random.Generator) -> np.ndarray:
     """Pooled `kinds` of studies of twenty people drawn from RG16 with replacement."""
-    kinds = tree.count_kinds(load("rg16").person_counts()[1])
+    kinds = counting.count_kinds(load("rg16").person_counts()[1])
     return kinds[rng.integers(len(kinds), size=(size, 20))].sum(axis=1)
 
 

@@ -6,11 +6,11 @@ import pandas as pd
 from boundedmind import datasets
 from boundedmind.claims.ledger import Values, computes
 from boundedmind.syllogisms import diagram, phm
-from boundedmind.syllogisms.estimators import rmse
-from boundedmind.syllogisms.fit import fit_table
+from boundedmind.syllogisms.bundled import TABLE_2, load
+from boundedmind.syllogisms.fitting.ablations import ablation
+from boundedmind.syllogisms.fitting.estimators import rmse
+from boundedmind.syllogisms.fitting.point_estimates import fit_table
 from boundedmind.syllogisms.logic import valid_answers
-from boundedmind.syllogisms.resample import ablation
-from boundedmind.syllogisms.studies import TABLE_2, load
 from boundedmind.syllogisms.task import CONCLUSIONS, NVC, SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.variants import PHM
 

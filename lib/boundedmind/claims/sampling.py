@@ -8,9 +8,9 @@ from scipy import stats
 
 from boundedmind import datasets
 from boundedmind.claims.ledger import Values, computes, paper
-from boundedmind.sampling import effects
-from boundedmind.sampling.analysis import QUESTIONS, UNPACKED, Analysis
-from boundedmind.sampling.experiments import queries, read_off, stimuli
+from boundedmind.sampling.experiments import effects
+from boundedmind.sampling.experiments.analysis import QUESTIONS, UNPACKED, Analysis
+from boundedmind.sampling.experiments.designs import queries, read_off, stimuli
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import ade20k
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundedmind.errors import InputError, choose
-from boundedmind.sampling.kernel import run_chains
+from boundedmind.sampling.engine.kernel import run_chains
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.scenes import SceneModel
 

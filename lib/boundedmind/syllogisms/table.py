@@ -56,12 +56,19 @@ class Table:
             shared.flags.writeable = False
         return cls(tuple(syllogisms), tuple(answers), tuple(parameters), offset, design)
 
+    def probabilities(self, values: np.ndarray) -> np.ndarray:
+        """Syllogisms × answers, for parameters in the order of `parameters`. Nothing is checked.
+
+        `values` may be a stack of parameter sets, whose leading axes the result keeps.
+        """
+        return self.offset + np.inner(values, self.design)
+
     def __call__(self, p: Mapping[str, float] | pd.Series) -> pd.DataFrame:
         """The predicted table. A cell that needs a parameter given as NaN is NaN."""
         if missing := [name for name in self.parameters if name not in p]:
             raise InputError(f"No value was given for {listing(missing, 'and')}.")
         values = np.array([p[name] for name in self.parameters], dtype=float)
-        cells = self.offset + self.design @ np.nan_to_num(values)
+        cells = self.probabilities(np.nan_to_num(values))
         cells[self.design[..., np.isnan(values)].any(axis=-1)] = np.nan
         if (cells < -1e-6).any() or (cells > 1 + 1e-6).any():
             i, j = np.unravel_index(np.nanargmax(abs(cells - 0.5)), cells.shape)

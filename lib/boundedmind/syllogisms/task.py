@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+import numpy as np
+
 from boundedmind.errors import InputError, choose
 
 QUANTIFIERS = ("A", "I", "E", "O")
@@ -86,6 +88,16 @@ def mirrored(answer: str) -> str:
 def undirected(answer: str) -> str:
     """One of nine answers as one of five: its quantifier, or NVC."""
     return answer if answer == NVC else answer[0]
+
+
+def fold_directions(values: np.ndarray, axis: int = -1) -> np.ndarray:
+    """Nine answers along an axis as five, by adding both directions of each quantifier.
+
+    >>> fold_directions(np.array([1, 2, 3, 4, 10, 20, 30, 40, 5])).tolist()
+    [11, 22, 33, 44, 5]
+    """
+    a_to_c, c_to_a, nvc = np.split(values, [len(QUANTIFIERS), len(CONCLUSIONS)], axis=axis)
+    return np.concatenate([a_to_c + c_to_a, nvc], axis=axis)
 
 
 def renumber(code: str, figures: str) -> Syllogism:

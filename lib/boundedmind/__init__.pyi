@@ -1,0 +1,30 @@
+"""The public names, for type checkers and for `lazy_loader`."""
+
+from . import charts as charts
+from . import claims as claims
+from . import datasets as datasets
+from . import sampling as sampling
+from . import syllogisms as syllogisms
+from .errors import InputError as InputError
+from .errors import Notice as Notice
+from .sampling.chains import Reading as Reading
+from .sampling.engine.scene_fitting import fit_scenes as fit_scenes
+from .sampling.scenes import open_scenes as open_scenes
+from .syllogisms.bayesian.people.planning import plan as plan
+from .syllogisms.bayesian.posterior import open_fit as open_fit
+from .syllogisms.bayesian.priors import Prior as Prior
+from .syllogisms.bundled import load as load
+from .syllogisms.study import Study as Study
+from .syllogisms.table import Table as Table
+from .syllogisms.task import Syllogism as Syllogism
+from .syllogisms.variants import PHM as PHM
+from .tools.ccobra.benchmark import to_ccobra as to_ccobra
+from .tools.ccobra.benchmark import write_benchmark as write_benchmark
+from .tools.commands.compare import compare as compare
+from .tools.commands.fit import fit as fit
+from .tools.commands.judge import judge as judge
+from .tools.commands.report import report as report
+from .tools.readers.judgments import read_judgments as read_judgments
+from .tools.readers.syllogisms import read as read
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Machinery behind the sampler: compiled chains, and fitting a scene model."""

@@ -1,0 +1,79 @@
+"""The three experiments as data, and simulated participants for them.
+
+Trials have one form, whoever gave them: `participant`, `item`, `framing`, `q2_relation`, the
+answers `q1` and `q2` from 0 to 100, and each answer's deviation from the truth.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from boundedmind import datasets
+from boundedmind.errors import choose
+from boundedmind.sampling.queries import Query
+
+FRAMINGS = ("packed", "typical", "atypical")
+RELATIONS = {
+    1: ("partial_overlap",),
+    2: ("partial_overlap", "no_overlap"),
+    3: ("similar_cue", "dissimilar_cue"),
+}
+LOADS = {1: ("none",), 2: ("q1", "q2"), 3: ("none",)}
+
+
+class Condition(NamedTuple):
+    """One kind of trial. `load` says which question came with a memory task."""
+
+    item: int
+    framing: str
+    q2_relation: str
+    load: str
+
+
+def stimuli() -> pd.DataFrame:
+    """The paper's Tables 1 to 3, one row an item."""
+    return datasets.table("experiments").set_index("item")
+
+
+def queries(item: Any, framing: str, relation: str = "partial_overlap") -> tuple[Query, Query]:
+    """Both questions for a row of `stimuli`. The second is always packed."""
+    unpack = () if framing == "packed" else tuple(item[framing].split(";"))
+    new_cue = relation.endswith("_cue")
+    second = Query(item[relation], item.letter) if new_cue else Query(item.cue, item[relation])
+    return Query(item.cue, item.letter, unpack=unpack), second
+
+
+def conditions(experiment: int) -> Iterator[Condition]:
+    """Every kind of trial in an experiment."""
+    choose(experiment, RELATIONS, "an experiment")
+    items = stimuli().dropna(subset=list(RELATIONS[experiment])).index
+    return map(Condition._make, product(items, FRAMINGS, RELATIONS[experiment], LOADS[experiment]))
+
+
+def samples_under_load() -> int:
+    """The number of samples that the authors fitted to people under load in 2017."""
+    return int(
+        datasets.table("read_off_2017").query("study == 'cognitive_load'").authors_n_samples.iloc[0]
+    )
+
+
+def read_off(experiment: int | None = None) -> pd.DataFrame:
+    """Trials read off Figures 5, 7 and 9. They are not the authors' raw data.
+
+    The level of Q2 is known only up to a constant for each item, so `q2` is its deviation.
+    """
+    trials = datasets.table("read_off_trials").rename(columns={"q1_response": "q1"})
+    trials = trials.assign(q2=trials.q2_deviation, origin="read off")
+    return trials if experiment is None else trials[trials.experiment == experiment]
+
+
+def design(experiment: int, participants: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Each participant meets each item once, in a condition drawn at random."""
+    kinds = pd.DataFrame(conditions(experiment))
+    trials = kinds.groupby("item").sample(participants, replace=True, random_state=rng)
+    number = trials.groupby("item").cumcount().to_numpy() + 1
+    trials = trials.assign(experiment=experiment, participant=number)
+    return trials.sort_values(["participant", "item"], ignore_index=True)

@@ -1,0 +1,1 @@
+"""How people differ: the parts of the hierarchical models."""

@@ -1,0 +1,54 @@
+"""The priors of the tree's branches, and of a population of people."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from boundedmind.errors import InputError
+from boundedmind.syllogisms.bayesian import tree
+
+Shapes = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Beta shapes for each branch of the tree. The defaults are the paper's uniform priors.
+
+    In a hierarchical model the Betas are for the centre of the population, `max_u` is not used,
+    and three more settings are: the prior mean of each `spread` between people, the prior
+    standard deviation of each `effect` on the probit scale, and the `lkj` shape of correlations.
+
+    >>> from boundedmind import fit
+    >>> eager = fit("bbj95", method="bayes", prior=Prior(theta_I=(900, 100)))
+    >>> bool(eager.parameters["p_I"] > 0.6)
+    True
+    """
+
+    theta_A: Shapes = (1, 1)
+    theta_I: Shapes = (1, 1)
+    theta_E: Shapes = (1, 1)
+    theta_O: Shapes = (1, 1)
+    v: Shapes = (1, 1)
+    u: Shapes = (1, 1)
+    max_u: float = 0.6
+    spread: float = 0.75
+    effect: float = 0.5
+    lkj: float = 2.0
+
+    def __post_init__(self) -> None:
+        for name in (f.name for f in fields(self)):
+            value, pair = np.asarray(getattr(self, name), dtype=float), name in tree.BRANCHES
+            if value.shape != ((2,) if pair else ()) or not np.all((value > 0) & (value < np.inf)):
+                form = "two positive numbers, the shapes of a Beta" if pair else "a positive number"
+                raise InputError(f"The prior for {name} must be {form}.")
+            object.__setattr__(self, name, tuple(value.tolist()) if pair else float(value))
+        if self.max_u > 1:
+            raise InputError("max_u is a probability: make it at most 1.")
+
+    @property
+    def shapes(self) -> np.ndarray:
+        """Both shapes (rows) of each branch (columns)."""
+        return np.array([getattr(self, name) for name in tree.BRANCHES]).T
+
+
+UNIFORM = Prior()

@@ -1,0 +1,1 @@
+"""Point estimates, and the resampling that says how sure they are."""

@@ -1,0 +1,1 @@
+"""Predicting a person's next answer: rival theories, predictors and their scores."""

@@ -1,0 +1,1 @@
+"""Running our models inside CCOBRA, the field's benchmark of reasoning models."""

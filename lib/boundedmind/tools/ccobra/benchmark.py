@@ -1,0 +1,82 @@
+"""Files for CCOBRA: trials in its format, and a benchmark that runs our models."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from boundedmind.errors import InputError, choose
+from boundedmind.files import writing
+from boundedmind.syllogisms.bundled import CCOBRA_QUANTIFIERS
+from boundedmind.syllogisms.prediction.entrants import ENTRANTS
+from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS
+
+WORDS = {code: word for word, code in CCOBRA_QUANTIFIERS.items()}
+# CCOBRA takes the one subclass of its own model that it finds in a file.
+MODEL_FILE = "from boundedmind.tools.ccobra.adapter import Adapter  # noqa: F401\n"
+
+
+def statement(code: str) -> str:
+    """A premise or an answer as CCOBRA writes it.
+
+    >>> statement("Oca")
+    'Some not;c;a'
+    """
+    return code if code == NVC else ";".join([WORDS[code[0]], *code[1:]])
+
+
+def to_ccobra(study: Study, first_id: int = 1) -> pd.DataFrame:
+    """A study's trials in CCOBRA's columns, with the terms a, b and c.
+
+    CCOBRA would take the ids 01 and 1 for one person, so people are numbered from `first_id`.
+
+    >>> trial = pd.DataFrame({"person": ["p1"], "syllogism": "AI1", "answer": "Iac"})
+    >>> to_ccobra(Study.from_trials("one", trial)).task.tolist()
+    ['All;a;b/Some;b;c']
+    """
+    if study.trials is None or not study.directed:
+        raise InputError(f"CCOBRA needs single trials with nine answers, which {study.name} lacks.")
+    person = pd.factorize(study.trials.person)[0]
+    tasks = np.array(["/".join(map(statement, s.premises)) for s in SYLLOGISMS])
+    responses = np.array([statement(answer) for answer in ANSWERS[9]])
+    return pd.DataFrame(
+        {
+            "id": person + first_id,
+            "sequence": study.trials.groupby(person).cumcount(),
+            "task": tasks[study.trials.syllogism.cat.codes],
+            "choices": "|".join(responses),
+            "response": responses[study.trials.answer.cat.codes],
+            "response_type": "single-choice",
+            "domain": "syllogistic",
+        }
+    )
+
+
+def write_benchmark(
+    folder: str | Path, train: Study, test: Study, models: Sequence[str], adapt: bool = True
+) -> Path:
+    """Write a benchmark of these models into a folder, and give the file to pass to `ccobra`."""
+    for name in models:
+        choose(name, ENTRANTS, "a model")
+    seen = to_ccobra(train)
+    benchmark = {
+        "type": "adaption" if adapt else "prediction",
+        "data.pre_train": "train.csv",
+        "data.test": "test.csv",
+        "corresponding_data": False,
+        "models": [{"filename": "boundedmind_model.py", "args": {"model": m}} for m in models],
+    }
+    files = {
+        "train.csv": seen.to_csv(index=False),
+        "test.csv": to_ccobra(test, seen.id.max() + 1).to_csv(index=False),
+        "boundedmind_model.py": MODEL_FILE,
+        "benchmark.json": json.dumps(benchmark, indent=2),
+    }
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        with writing(Path(folder, name)) as scratch:
+            scratch.write_text(text, encoding="utf-8", newline="")
+    return Path(folder, "benchmark.json")

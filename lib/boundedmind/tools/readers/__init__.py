@@ -1,0 +1,1 @@
+"""Reading studies from files as people save them."""

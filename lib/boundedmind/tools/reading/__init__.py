@@ -1,1 +1,0 @@
-"""Reading studies as people really save them."""

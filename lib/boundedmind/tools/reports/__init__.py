@@ -1,1 +1,0 @@
-"""What a report says, and the page that it is written on."""
