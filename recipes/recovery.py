@@ -13,6 +13,7 @@ from boundedmind.sampling.experiments.recovery import recover
 from recipes import Files, Recipe
 
 RIVALS = ("none + bias", "samples + bias", "summary + bias", "adaptive + bias", "anchoring")
+# For each design: how many times the paper's people it has, and whether it records the load.
 DESIGNS = {
     "as run": (1, False),
     "load recorded": (1, True),
@@ -28,7 +29,8 @@ def make() -> Files:
     fits = {name: Account.of(name, read_off(), bank).fit() for name in RIVALS}
 
     def runs(design: str, truth: str, own: np.random.Generator) -> pd.DataFrame:
-        chosen = [recover(truth, fits, bank, own, *DESIGNS[design]) for _ in range(STUDIES)]
+        times, load_known = DESIGNS[design]
+        chosen = [recover(truth, fits, bank, own, times, load_known) for _ in range(STUDIES)]
         counts = [chosen.count(name) for name in RIVALS]
         return pd.DataFrame({"design": design, "truth": truth, "chosen": RIVALS, "studies": counts})
 

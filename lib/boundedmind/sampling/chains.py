@@ -11,7 +11,9 @@ from boundedmind.sampling.engine.kernel import run_chains
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.scenes import SceneModel
 
+# The number of samples that Dasgupta, Schulz & Gershman (2017) fitted to people.
 SAMPLES = 230
+MAX_HIDDEN_OBJECTS = 20
 OPTIONS = {
     "proposal": ("one", "all"),
     "others": ("uniform", "prior"),
@@ -58,15 +60,21 @@ class Reading:
     def __post_init__(self) -> None:
         for name, options in OPTIONS.items():
             choose(getattr(self, name), options, f"an option for {name}")
-        if not (1 <= self.k <= 20 and self.examples >= 1):
-            raise InputError("Give from 1 to 20 hidden objects, and at least one example.")
+        if not (1 <= self.k <= MAX_HIDDEN_OBJECTS and self.examples >= 1):
+            raise InputError(
+                f"Give from 1 to {MAX_HIDDEN_OBJECTS} hidden objects, and at least one example."
+            )
 
 
 DEFAULT = Reading()
 
 
 class Run(NamedTuple):
-    """Sets × people: the share of samples in each set. People × chains × k: the last states."""
+    """What many people's chains leave behind.
+
+    `shares` (queries × people) is the share of a person's samples that satisfy each query, which
+    is their judgment of it. `last` (people × chains × k) holds the objects where each chain ended.
+    """
 
     shares: np.ndarray
     last: np.ndarray
@@ -79,26 +87,27 @@ def starts(
     rng: np.random.Generator,
     reading: Reading = DEFAULT,
 ) -> np.ndarray:
-    """People × chains × k: where each chain begins."""
-
-    def draw(how: str, shape: tuple[int, ...]) -> np.ndarray:
-        p = model.prior if how.startswith("prior") else np.ones(len(model.objects))
-        p = p * query.members(model) if how.endswith("in_query") else p
-        return rng.choice(len(p), shape, p=p / p.sum())
-
+    """The objects with which each chain begins, as people × chains × k."""
+    # Each person has the examples in an order of their own: people × examples.
     if query.unpack:
-        named = np.tile([model.index(name) for name in query.unpack], (people, 1))
-        named = rng.permuted(named, axis=1)
+        named = [model.index(name) for name in query.unpack]
+        examples = rng.permuted(np.tile(named, (people, 1)), axis=1)
     else:
-        named = draw(reading.packed_start, (people, reading.examples))
-    seeds = {
-        "each": named[..., None],
-        "one": named[:, :1, None],
-        "together": named[:, None, : reading.k],
-    }
-    first = seeds[reading.chains]
-    others = draw(reading.others, (*first.shape[:2], reading.k - first.shape[2]))
-    return np.concatenate([first, others], axis=-1)
+        shape = (people, reading.examples)
+        examples = _draw_objects(model, query, reading.packed_start, shape, rng)
+
+    # The examples are dealt to the chains: people × chains × examples in a chain.
+    if reading.chains == "each":
+        dealt = examples[:, :, np.newaxis]
+    elif reading.chains == "one":
+        dealt = examples[:, np.newaxis, :1]
+    else:
+        dealt = examples[:, np.newaxis, : reading.k]
+
+    # Other objects fill the places that are left.
+    _, chains, filled = dealt.shape
+    others = _draw_objects(model, query, reading.others, (people, chains, reading.k - filled), rng)
+    return np.concatenate([dealt, others], axis=-1)
 
 
 def sample(
@@ -111,20 +120,53 @@ def sample(
     also: Sequence[Query] = (),
     begin: np.ndarray | None = None,
 ) -> Run:
-    """Let each of many people answer a query, and score their samples on the queries in `also`."""
-    members = np.array([q.members(model) for q in (query, *also)])
+    """Let each of many people answer a query, and score their samples on the queries in `also`.
+
+    The chains begin at `begin` (people × chains × k) if it is given, and otherwise at `starts`.
+    """
+    members = np.array([scored.members(model) for scored in (query, *also)])
     if samples < 1 or people < 1:
         raise InputError("A judgment needs at least one sample and one simulated person.")
     if not members[0].any():
         raise InputError("No object of the scene model fits the question. Ask about other letters.")
-    begin = starts(model, query, people, rng, reading) if begin is None else begin
-    chains, flat = begin.shape[1], begin.reshape(-1, reading.k)
-    lengths = np.tile(samples // chains + (np.arange(chains) < samples % chains), people)
-    counted = (lengths > 0) & reading.count_start
+    if begin is None:
+        begin = starts(model, query, people, rng, reading)
+
+    # The compiled sampler knows nothing of people, so it gets one row for each chain.
+    chains = begin.shape[1]
+    first_states = begin.reshape(people * chains, reading.k)
+    lengths = np.tile(_chain_lengths(samples, chains), people)
+    steps = np.maximum(lengths - 1, 0) if reading.count_start else lengths
     weights = model.topics_given(query.cue)
-    hits, last = run_chains(
-        weights, model.topics, flat, lengths - counted, members, rng, reading.proposal
+    hits, last_states = run_chains(
+        weights, model.topics, first_states, steps, members, rng, reading.proposal
     )
     if reading.count_start:
-        hits += (members[:, flat].any(axis=-1) & counted).T
-    return Run(hits.reshape(people, chains, -1).sum(axis=1).T / samples, last.reshape(begin.shape))
+        has_samples = lengths > 0
+        hits[has_samples] += _satisfied(first_states[has_samples], members)
+
+    hits_by_person = hits.reshape(people, chains, len(members)).sum(axis=1)
+    return Run(shares=hits_by_person.T / samples, last=last_states.reshape(begin.shape))
+
+
+def _draw_objects(
+    model: SceneModel, query: Query, how: str, shape: tuple[int, ...], rng: np.random.Generator
+) -> np.ndarray:
+    """Random objects, drawn as an option such as "prior" or "uniform_in_query" says."""
+    weights = model.prior if how.startswith("prior") else np.ones(len(model.objects))
+    if how.endswith("in_query"):
+        weights = np.where(query.members(model), weights, 0)
+    return rng.choice(len(weights), shape, p=weights / weights.sum())
+
+
+def _chain_lengths(samples: int, chains: int) -> np.ndarray:
+    """Share the samples among the chains. The first chains take what does not divide evenly."""
+    each, left_over = divmod(samples, chains)
+    lengths = np.full(chains, each)
+    lengths[np.arange(chains) < left_over] += 1
+    return lengths
+
+
+def _satisfied(states: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Whether a state holds an object that a query asks about, as states × queries."""
+    return members[:, states].any(axis=-1).T

@@ -25,7 +25,8 @@ class Query:
         """For each object of the model, whether it is one that the question asks about."""
         asked = np.isin(model.initials, list(self.letters.lower()))
         asked[[model.index(name) for name in self.objects]] = True
-        if stray := [f'"{name}"' for name in self.unpack if not asked[model.index(name)]]:
+        stray = [f'"{name}"' for name in self.unpack if not asked[model.index(name)]]
+        if stray:
             raise InputError(
                 f"{listing(stray, 'and')} cannot unpack this question. An example must be one of "
                 "the objects asked about, such as one that starts with its letter."

@@ -48,7 +48,8 @@ class Pair:
     @cached_property
     def remainder(self) -> np.ndarray | None:
         """Judgments of what the second question adds, or None if it does not contain the first."""
-        old, new = self.first.members(self.model), self.second.members(self.model)
+        old = self.first.members(self.model)
+        new = self.second.members(self.model)
         if (old & ~new).any():
             return None
         added = tuple(compress(self.model.objects, new & ~old))

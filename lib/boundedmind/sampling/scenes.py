@@ -65,13 +65,22 @@ class SceneModel:
     def divergence(self, first: str, second: str, measure: str = "kl") -> float:
         """How far two cues' posteriors differ, in nats: "kl" (eq. 5) or Jensen–Shannon, "js"."""
         choose(measure, ("kl", "js"), "a divergence")
-        p, q = self.posterior(first).to_numpy(), self.posterior(second).to_numpy()
-        return kl(p, q) if measure == "kl" else (kl(p, (p + q) / 2) + kl(q, (p + q) / 2)) / 2
+        p = self.posterior(first).to_numpy()
+        q = self.posterior(second).to_numpy()
+        if measure == "kl":
+            return kl(p, q)
+        midpoint = (p + q) / 2
+        return (kl(p, midpoint) + kl(q, midpoint)) / 2
 
     def to_dict(self) -> dict[str, Any]:
         """The model as plain values, ready for JSON."""
-        arrays = {name: getattr(self, name).tolist() for name in ("weights", "topics", "seen")}
-        return {"format_version": FORMAT_VERSION, "objects": list(self.objects), **arrays}
+        return {
+            "format_version": FORMAT_VERSION,
+            "objects": list(self.objects),
+            "weights": self.weights.tolist(),
+            "topics": self.topics.tolist(),
+            "seen": self.seen.tolist(),
+        }
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON, which `open_scenes` reads."""
@@ -97,14 +106,16 @@ def open_scenes(path: str | Path) -> SceneModel:
         saved = json.loads(Path(path).read_text(encoding="utf-8"))
         newer = saved["format_version"] > FORMAT_VERSION
         if not newer:
-            weights, topics, seen = (np.array(saved[k]) for k in ("weights", "topics", "seen"))
-            topics = topics.reshape(len(weights), len(saved["objects"]))
+            weights = np.array(saved["weights"])
+            topics = np.array(saved["topics"]).reshape(len(weights), len(saved["objects"]))
+            seen = np.array(saved["seen"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"{path} is missing or is no scene model. Make one with `save`."
         ) from error
     if newer:
         raise InputError(f"{path} was saved by a newer boundedmind. Upgrade to open it.")
+    # Saved probabilities may be rounded, so they are made to sum to 1 again.
     topics = topics / topics.sum(axis=1, keepdims=True)
     return SceneModel(tuple(saved["objects"]), weights / weights.sum(), topics, seen)
 

@@ -1,4 +1,4 @@
-"""`plain.metropolis` for many chains at once, compiled. It keeps counts and never the chains.
+"""`metropolis` for many chains at once, compiled. It keeps counts and never the chains.
 
 Each chain has its own random stream, so the draws do not depend on the number of threads.
 """
@@ -21,17 +21,30 @@ def run_chains(
     proposal: str = "one",
     threads: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How many samples of each chain fall in each set of `members`, and each chain's last state."""
+    """How many samples of each chain fall in each set of `members`, and each chain's last state.
+
+    `weights` is P(topic | cue), `topics` is topics × objects, `starts` is chains × k, and
+    `members` is sets × objects. The results are chains × sets and chains × k.
+    """
     states = np.array(starts, dtype=np.int64, order="C")
     steps = np.broadcast_to(steps, len(states)).astype(np.int64)
     seeds = rng.integers(2**64, size=len(states), dtype=np.uint64)
     hits = np.zeros((len(states), len(members)), dtype=np.int64)
     # Scaling each object to about 1 keeps a product of k of them in range.
-    shared = weights, np.ascontiguousarray(topics.T * topics.shape[1]), members, proposal == "all"
-    threads = threads or (cpu_count() if steps.sum() > THREADED_FROM else 1)
+    table = np.ascontiguousarray(topics.T * topics.shape[1])
+    change_all = proposal == "all"
+
+    if not threads:
+        threads = cpu_count() if steps.sum() > THREADED_FROM else 1
     cuts = np.linspace(0, len(states), threads + 1).astype(int)
-    parts = [(states[a:b], steps[a:b], seeds[a:b], hits[a:b]) for a, b in zip(cuts, cuts[1:])]
-    Parallel(threads, backend="threading")(delayed(_walk)(*shared, *part) for part in parts)
+    # Slices are views, so each thread writes straight into its part of `states` and `hits`.
+    parts = [slice(start, stop) for start, stop in zip(cuts, cuts[1:])]
+    Parallel(threads, backend="threading")(
+        delayed(_walk)(
+            weights, table, members, change_all, states[part], steps[part], seeds[part], hits[part]
+        )
+        for part in parts
+    )
     return hits, states
 
 
@@ -51,13 +64,26 @@ def _below(bits: np.uint64, n: int) -> int:
 
 
 @njit(inline="always")
+def _uniform(bits: np.uint64) -> float:
+    """A number from 0 up to 1, from the high 53 bits, which are as many as a float holds."""
+    return int(bits >> uint64(11)) * 2.0**-53
+
+
+@njit(inline="always")
 def _leave_one_out(
     weights: np.ndarray, table: np.ndarray, h: np.ndarray, rest: np.ndarray
 ) -> float:
-    """P(h | d). Fills `rest[i]` with each topic's probability of all objects but the i-th."""
-    k, topics = len(h), len(weights)
+    """P(h | d). Fills `rest[i]` with each topic's probability of all objects but the i-th.
+
+    With these, a proposal that changes one object costs one product for each topic. A pass
+    forwards multiplies the objects before i, and a pass backwards those after it, whose running
+    product is kept in the spare row `rest[k]`.
+    """
+    k = len(h)
+    topics = len(weights)
     for t in range(topics):
-        rest[0, t], rest[k, t] = weights[t], 1.0
+        rest[0, t] = weights[t]
+        rest[k, t] = 1.0
     for i in range(1, k):
         for t in range(topics):
             rest[i, t] = rest[i - 1, t] * table[h[i - 1], t]
@@ -82,14 +108,26 @@ def _walk(
     seeds: np.ndarray,
     hits: np.ndarray,
 ) -> None:
-    (objects, topics), k = table.shape, states.shape[1]
-    rest, h, new = np.empty((k + 1, topics)), np.empty(k, np.int64), np.empty(k, np.int64)
+    """Run each chain, add its counts to `hits`, and leave its last state in `states`.
+
+    `h` is the current hypothesis. The loops are written out, since Numba runs them faster than
+    operations on such short arrays.
+    """
+    objects, topics = table.shape
+    k = states.shape[1]
+    rest = np.empty((k + 1, topics))
+    h = np.empty(k, np.int64)
+    new = np.empty(k, np.int64)
     for chain in range(len(states)):
         for i in range(k):
             h[i] = states[chain, i]
-        seed, current, since = seeds[chain], _leave_one_out(weights, table, h, rest), 0
+        seed = seeds[chain]
+        current = _leave_one_out(weights, table, h, rest)
+        since = 0
+        # One more turn than there are steps, in which the last state is counted.
         for step in range(steps[chain] + 1):
-            proposed, place = 0.0, 0
+            proposed = 0.0
+            place = 0
             if change_all:
                 for i in range(k):
                     seed, bits = _random(seed)
@@ -97,23 +135,25 @@ def _walk(
                 proposed = _leave_one_out(weights, table, new, rest)
             else:
                 seed, bits = _random(seed)
-                place, choice = _below(bits >> uint64(32), k), _below(bits, objects)
+                place = _below(bits >> uint64(32), k)
+                choice = _below(bits, objects)
                 new[place] = choice
                 for t in range(topics):
                     proposed += rest[place, t] * table[choice, t]
             seed, bits = _random(seed)
             last = step == steps[chain]
-            if not last and int(bits >> uint64(11)) * 2.0**-53 * current >= proposed:
+            if not last and _uniform(bits) * current >= proposed:
                 continue
             # A state is counted when it is left, for all the steps that it lasted.
             for m in range(len(members)):
                 inside = False
                 for i in range(k):
                     inside |= members[m, h[i]]
-                hits[chain, m] += inside * (step - since)
+                hits[chain, m] += (step - since) if inside else 0
             if not last:
                 for i in range(k):
                     h[i] = new[i] if change_all or i == place else h[i]
-                current, since = _leave_one_out(weights, table, h, rest), step
+                current = _leave_one_out(weights, table, h, rest)
+                since = step
         for i in range(k):
             states[chain, i] = h[i]

@@ -8,6 +8,13 @@ import pandas as pd
 from boundedmind.errors import InputError
 from boundedmind.sampling.scenes import SceneModel, plain
 
+# A small Dirichlet prior on each topic's objects lets a topic keep to a few of them.
+OBJECT_PRIOR = 0.01
+PASSES = 20
+HOLD_OUT_ONE_IN = 5
+# Up to this many scenes, starting processes costs more than it saves.
+PARALLEL_ABOVE = 2000
+
 
 def fit_scenes(
     scenes: Iterable[Iterable[str]],
@@ -34,10 +41,17 @@ def fit_scenes(
         topics = int(score_topics(lists, seed=seed)["score"].idxmax())
     objects = sorted(set().union(*lists, map(plain, also)))
     present = MultiLabelBinarizer(classes=objects, sparse_output=True).fit_transform(lists)
-    lda = LatentDirichletAllocation(topics, topic_word_prior=0.01, max_iter=20, random_state=seed)
-    mass = lda.fit(present).components_.sum(axis=1)
-    seen = np.asarray(present.sum(axis=0)).ravel()
-    return SceneModel(tuple(objects), mass / mass.sum(), lda.components_ / mass[:, None], seen)
+    lda = LatentDirichletAllocation(
+        topics, topic_word_prior=OBJECT_PRIOR, max_iter=PASSES, random_state=seed
+    )
+    counts = lda.fit(present).components_  # topics × objects
+    topic_totals = counts.sum(axis=1)
+    return SceneModel(
+        objects=tuple(objects),
+        weights=topic_totals / topic_totals.sum(),
+        topics=counts / topic_totals[:, np.newaxis],
+        seen=np.asarray(present.sum(axis=0)).ravel(),
+    )
 
 
 def score_topics(
@@ -52,26 +66,35 @@ def score_topics(
     from joblib import Parallel, delayed
 
     lists = _cleaned(scenes)
-    held = np.random.default_rng(seed).permutation(len(lists)) % 5 == 0
+    held = np.random.default_rng(seed).permutation(len(lists)) % HOLD_OUT_ONE_IN == 0
     train = [scene for scene, out in zip(lists, held) if not out]
     test = [scene for scene, out in zip(lists, held) if out and len(scene) > 1]
     if not train or len(test) < 2:
         raise InputError("There are too few scenes to choose the topics. Give their number.")
     names = sorted(set().union(*lists))
     fits = (delayed(fit_scenes)(train, n, also=names, seed=seed) for n in candidates)
-    scores = {}
-    for model in Parallel(n_jobs=-1 if len(lists) > 2000 else 1)(fits):
-        logs = np.log([model.posterior(cue) for cue in names])
-        places = ([model.index(name) for name in scene] for scene in test)
-        scores[len(model.weights)] = [
-            logs[np.ix_(i, i)][~np.eye(len(i), dtype=bool)].mean() for i in places
-        ]
-    each = pd.DataFrame(scores).rename_axis(columns="topics")
-    behind = each.sub(each[each.mean().idxmax()], axis=0)
-    return pd.DataFrame({"score": each.mean(), "error_of_gap_to_best": behind.sem()})
+    models = Parallel(n_jobs=-1 if len(lists) > PARALLEL_ABOVE else 1)(fits)
+    scores = {len(model.weights): _scene_scores(model, test) for model in models}
+    by_scene = pd.DataFrame(scores).rename_axis(columns="topics")
+    best = by_scene.mean().idxmax()
+    gap_to_best = by_scene.sub(by_scene[best], axis=0)
+    return pd.DataFrame({"score": by_scene.mean(), "error_of_gap_to_best": gap_to_best.sem()})
+
+
+def _scene_scores(model: SceneModel, scenes: list[list[str]]) -> list[float]:
+    """For each scene, the mean log P(object | cue) over all pairs of its objects."""
+    log_posteriors = np.log([model.posterior(cue) for cue in model.objects])  # cues × objects
+    scores = []
+    for scene in scenes:
+        places = [model.index(name) for name in scene]
+        pairs = log_posteriors[np.ix_(places, places)]
+        not_the_cue = ~np.eye(len(places), dtype=bool)
+        scores.append(pairs[not_the_cue].mean())
+    return scores
 
 
 def _cleaned(scenes: Iterable[Iterable[str]]) -> list[list[str]]:
+    """Each scene as a sorted list of plain names, without repeats. Anything else is refused."""
     lists = []
     for number, scene in enumerate(scenes, 1):
         names = [] if isinstance(scene, str) else list(scene)

@@ -7,6 +7,7 @@ that condition, so Q2 given Q1 is normal too. An unknown load is averaged over.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,10 +22,53 @@ from boundedmind.sampling.reuse import SCHEMES
 ACCOUNTS = (*SCHEMES, *(f"{scheme} + bias" for scheme in SCHEMES))
 RANGES = {"gain": (0.0, 2.0), "noise": (1.0, 60.0), "bias": (0.0, 60.0), "weight": (0.0, 1.0)}
 
+# The search for each parameter starts this far along its range.
+START = 0.25
+
+
+class Moments(NamedTuple):
+    """The means, variances and covariance of Q1 and Q2. Each is a number or an array."""
+
+    mean_1: Any
+    mean_2: Any
+    variance_1: Any
+    variance_2: Any
+    covariance: Any
+
+
+def anchored(judgments: Moments, weight: float) -> Moments:
+    """The two judgments when the second is pulled towards the first by `weight`."""
+    kept = 1 - weight
+    return judgments._replace(
+        mean_2=kept * judgments.mean_2 + weight * judgments.mean_1,
+        variance_2=(
+            kept**2 * judgments.variance_2
+            + weight**2 * judgments.variance_1
+            + 2 * weight * kept * judgments.covariance
+        ),
+        covariance=kept * judgments.covariance + weight * judgments.variance_1,
+    )
+
+
+def answered(judgments: Moments, gain: float, noise: float, bias: float) -> Moments:
+    """The answers: the judgments times `gain`, plus a shared `bias` and each one's own `noise`."""
+    return Moments(
+        mean_1=gain * judgments.mean_1,
+        mean_2=gain * judgments.mean_2,
+        variance_1=gain**2 * judgments.variance_1 + bias**2 + noise**2,
+        variance_2=gain**2 * judgments.variance_2 + bias**2 + noise**2,
+        covariance=gain**2 * judgments.covariance + bias**2,
+    )
+
 
 @dataclass(frozen=True, eq=False)
 class Account:
-    """One account of some trials. `moments` is (m1, m2, v1, v2, c) × trials × two loads."""
+    """One account of some trials.
+
+    `free` names the parameters to fit. `moments` holds the five fields of `Moments`, each as
+    trials × two loads; a trial whose load is known has that load twice. `answers` is
+    (Q1, Q2) × trials, and `cells`, of the same shape, numbers the intercept of each answer.
+    """
 
     free: tuple[str, ...]
     moments: np.ndarray
@@ -36,70 +80,67 @@ class Account:
         """Line the sampler's moments up with the trials."""
         choose(name, ACCOUNTS, "an account")
         scheme = name.removesuffix(" + bias")
-        free = (
-            "gain",
-            "noise",
-            *["bias"] * (scheme != name),
-            *["weight"] * (scheme == "anchoring"),
+        free = ["gain", "noise"]
+        if name.endswith(" + bias"):
+            free.append("bias")
+        if scheme == "anchoring":
+            # The weight is fitted, so we start from judgments that are not yet anchored.
+            free.append("weight")
+            scheme = "none"
+
+        first_cells = trials.groupby("item").ngroup()
+        second_cells = trials.groupby(["item", "q2_relation"]).ngroup()
+        return cls(
+            free=tuple(free),
+            moments=_moments_by_trial(trials, bank, scheme),
+            answers=trials[["q1", "q2_deviation"]].to_numpy().T,
+            cells=np.array([first_cells, second_cells]),
         )
-        column = "none" if scheme == "anchoring" else scheme  # its weight is fitted
-        moments = np.empty((5, len(trials), 2))
-        keys = [
-            "experiment",
-            "item",
-            "framing",
-            "q2_relation",
-            *trials.columns.intersection(["load"]),
-        ]
-        for (experiment, item, framing, relation, *known), rows in trials.groupby(
-            keys
-        ).indices.items():
-            loads = known or LOADS[experiment]
-            for i, load in enumerate((loads[0], loads[-1])):
-                judged = bank.judgments[Condition(item, framing, relation, load)]
-                both = np.array([judged["q1"], judged[column]])
-                cov = np.cov(both)
-                moments[:, rows, i] = np.c_[[*both.mean(axis=1), cov[0, 0], cov[1, 1], cov[0, 1]]]
-        cells = [trials.groupby(by).ngroup() for by in (["item"], ["item", "q2_relation"])]
-        return cls(free, moments, trials[["q1", "q2_deviation"]].to_numpy().T, np.array(cells))
 
     def log_likelihood(self, p: dict[str, float], train: np.ndarray) -> np.ndarray:
         """Each trial's log density of Q2 given Q1, with intercepts from the `train` trials."""
-        m_1, m_2, v_1, v_2, c = self.moments
-        w, gain, shared = p.get("weight", 0), p["gain"], p.get("bias", 0) ** 2
-        m_2, v_2 = (1 - w) * m_2 + w * m_1, (1 - w) ** 2 * v_2 + w**2 * v_1 + 2 * w * (1 - w) * c
-        c = gain**2 * ((1 - w) * c + w * v_1) + shared
-        v_1, v_2 = (gain**2 * v + shared + p["noise"] ** 2 for v in (v_1, v_2))
+        judgments = anchored(Moments(*self.moments), p.get("weight", 0))
+        expected = answered(judgments, p["gain"], p["noise"], p.get("bias", 0))
+        q1, q2 = self.answers[:, :, np.newaxis]
+        cells_1, cells_2 = self.cells
 
-        def without_intercepts(gaps: np.ndarray, cells: np.ndarray) -> np.ndarray:
-            total = np.bincount(cells, train * (gaps[:, 0] + gaps[:, 1]) / 2)
-            return gaps - (total / np.bincount(cells, train).clip(1))[cells, None]
+        # Q1 is normal. From here on, arrays are trials × two loads.
+        gap_1 = _without_intercepts(q1 - expected.mean_1, cells_1, train)
+        log_first = _log_normal(gap_1, expected.variance_1)
 
-        first = without_intercepts(self.answers[0, :, None] - gain * m_1, self.cells[0])
-        second = self.answers[1, :, None] - gain * m_2 - c / v_1 * first
-        load = _log_normal(first, v_1)
-        both = load + _log_normal(without_intercepts(second, self.cells[1]), v_2 - c**2 / v_1)
-        return np.logaddexp(*both.T) - np.logaddexp(*load.T)
+        # Given Q1, Q2 is normal about a line, with the variance that the line leaves.
+        slope = expected.covariance / expected.variance_1
+        gap_2 = _without_intercepts(q2 - expected.mean_2 - slope * gap_1, cells_2, train)
+        variance_left = expected.variance_2 - expected.covariance**2 / expected.variance_1
+        log_both = log_first + _log_normal(gap_2, variance_left)
+
+        # P(Q2 | Q1) = P(Q1, Q2) / P(Q1), where each is summed over the two loads.
+        return np.logaddexp(*log_both.T) - np.logaddexp(*log_first.T)
 
     def fit(self, train: np.ndarray | None = None) -> dict[str, float]:
         """The most likely parameters for the `train` trials, or for all."""
         rows = np.ones(self.answers.shape[1], dtype=bool) if train is None else train
         low, high = np.array([RANGES[name] for name in self.free]).T
 
-        def named(x: np.ndarray) -> dict[str, float]:
-            return dict(zip(self.free, (low + x * (high - low)).tolist()))
+        # The search is over shares of each range, so that all parameters have the same scale.
+        def parameters(shares: np.ndarray) -> dict[str, float]:
+            values = low + shares * (high - low)
+            return dict(zip(self.free, values.tolist()))
 
-        start, bounds = np.full(len(low), 0.25), [(0, 1)] * len(low)
-        best = minimize(
-            lambda x: -self.log_likelihood(named(x), rows)[rows].mean(), start, bounds=bounds
-        )
-        return named(best.x)
+        def loss(shares: np.ndarray) -> float:
+            return -self.log_likelihood(parameters(shares), rows)[rows].mean()
+
+        start = np.full(len(self.free), START)
+        best = minimize(loss, start, bounds=[(0, 1) for _ in self.free])
+        return parameters(best.x)
 
     def held_out(self, fold: np.ndarray) -> np.ndarray:
         """Each trial's log likelihood under the fit to the other folds."""
         logs = np.empty(len(fold))
-        for k in np.unique(fold):
-            logs[fold == k] = self.log_likelihood(self.fit(fold != k), fold != k)[fold == k]
+        for number in np.unique(fold):
+            test = fold == number
+            train = ~test
+            logs[test] = self.log_likelihood(self.fit(train), train)[test]
         return logs
 
 
@@ -112,10 +153,48 @@ def compare_accounts(
 ) -> pd.DataFrame:
     """People × accounts: the held-out log likelihood of each person's second answers."""
     person = trials.groupby(["experiment", "participant"]).ngroup().to_numpy()
-    fold = (rng.permutation(person.max() + 1) % folds)[person]
+    fold_of_person = rng.permutation(person.max() + 1) % folds
+    fold = fold_of_person[person]
     logs = {name: Account.of(name, trials, bank).held_out(fold) for name in names}
     return pd.DataFrame(logs).groupby(person).sum()
 
 
+def _moments_by_trial(trials: pd.DataFrame, bank: Bank, scheme: str) -> np.ndarray:
+    """The moments of the sampler's judgments, as the fields of `Moments` × trials × two loads."""
+    keys = ["experiment", "item", "framing", "q2_relation"]
+    if "load" in trials:
+        keys.append("load")
+    moments = np.empty((len(Moments._fields), len(trials), 2))
+    for key, rows in trials.groupby(keys).indices.items():
+        experiment, item, framing, relation, *known_load = key
+        loads = known_load or LOADS[experiment]
+        # Where only one load is possible, it is both the first and the last.
+        for place, load in enumerate((loads[0], loads[-1])):
+            judgments = bank.judgments[Condition(item, framing, relation, load)]
+            found = _moments_of(judgments["q1"], judgments[scheme])
+            moments[:, rows, place] = np.array(found)[:, np.newaxis]
+    return moments
+
+
+def _moments_of(first: pd.Series, second: pd.Series) -> Moments:
+    """The moments of many people's two judgments."""
+    both = np.array([first, second])
+    mean_1, mean_2 = both.mean(axis=1)
+    (variance_1, covariance), (_, variance_2) = np.cov(both)
+    return Moments(mean_1, mean_2, variance_1, variance_2, covariance)
+
+
+def _without_intercepts(gaps: np.ndarray, cells: np.ndarray, train: np.ndarray) -> np.ndarray:
+    """The gaps (trials × two loads), less the mean gap of the `train` trials in the same cell."""
+    under_one_load, under_the_other = gaps.T
+    mean_gaps = (under_one_load + under_the_other) / 2
+    totals = np.bincount(cells, weights=np.where(train, mean_gaps, 0))
+    counts = np.bincount(cells, weights=train)
+    # A cell with no training trials gets an intercept of zero.
+    intercepts = totals / counts.clip(min=1)
+    return gaps - intercepts[cells, np.newaxis]
+
+
 def _log_normal(gap: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The log density of a normal, written out because SciPy's checks would slow each fit."""
     return -(gap**2 / variance + np.log(2 * np.pi * variance)) / 2

@@ -1,8 +1,10 @@
 """The paper's analyses, as one pipeline for simulated, read-off and anyone's own trials."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,34 +13,49 @@ from scipy import stats
 UNPACKED = ("typical", "atypical")
 QUESTIONS = ("q1", "q2")
 
+# Any two points lie on a line, so their correlation says nothing.
+MIN_POINTS_TO_CORRELATE = 3
+
 
 def one_sample(values: pd.Series) -> dict[str, float]:
-    """A mean with its standard error and two-sided t-test against zero."""
+    """A mean with its standard error and two-sided t-test against zero.
+
+    Missing values are left out. If the rest do not vary, `t` and `p` are missing.
+    """
     values = values.dropna()
-    n, error = len(values), values.sem()
-    t = values.mean() / error if error > 0 else np.nan
-    p = 2 * stats.t.sf(abs(t), n - 1)
-    return {"effect": values.mean(), "error": error, "t": t, "p": p, "n": n}
+    error = values.sem()
+    t = p = np.nan
+    if error > 0:
+        with warnings.catch_warnings():
+            # SciPy warns if the values are all but equal, which the error shows as well.
+            warnings.simplefilter("ignore", RuntimeWarning)
+            t, p = stats.ttest_1samp(values.to_numpy(float), popmean=0)
+    return {"effect": values.mean(), "error": error, "t": t, "p": p, "n": len(values)}
 
 
 def correlation(x: pd.Series, y: pd.Series) -> dict[str, float]:
     """Pearson's r with its p-value, on the rows where both are known."""
-    both = pd.concat([x, y], axis=1).dropna()
-    defined = len(both) > 2 and (both.nunique() > 1).all()
-    r, p = stats.pearsonr(*both.to_numpy().T) if defined else (np.nan, np.nan)
-    return {"r": r, "p": p, "n": len(both)}
+    known = pd.concat({"x": x, "y": y}, axis=1).dropna()
+    both_vary = (known.nunique() > 1).all()
+    r = p = np.nan
+    if both_vary and len(known) >= MIN_POINTS_TO_CORRELATE:
+        r, p = stats.pearsonr(known["x"], known["y"])
+    return {"r": r, "p": p, "n": len(known)}
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """The analyses of one experiment's trials, or of any part of them. Each is a table."""
+    """The analyses of one experiment's trials, or of any part of them. Each is a table.
+
+    `trials` has one row a trial, with the columns that `designs` describes.
+    """
 
     trials: pd.DataFrame
 
     def where(self, **values: object) -> "Analysis":
         """The same analyses on the trials that have these values."""
-        chosen = (self.trials[list(values)] == pd.Series(values)).all(axis=1)
-        return Analysis(self.trials[chosen])
+        matches = self.trials[list(values)] == pd.Series(values)
+        return Analysis(self.trials[matches.all(axis=1)])
 
     def means(self) -> pd.DataFrame:
         """The mean answer to each question, by the framing of the first."""
@@ -46,88 +63,151 @@ class Analysis:
 
     def person_effects(self, question: str) -> pd.DataFrame:
         """Each participant's mean in an unpacked framing minus their mean when packed."""
-        means = self.trials.pivot_table(question, "participant", "framing")
+        means = self.trials.pivot_table(values=question, index="participant", columns="framing")
         means = means.reindex(columns=["packed", *UNPACKED])
         return means[list(UNPACKED)].sub(means["packed"], axis=0)
 
     def paired_tests(self) -> pd.DataFrame:
         """Paired t-tests against packed, over the participants who met both framings."""
-        effects = {q: self.person_effects(q) for q in QUESTIONS}
-        tests = {(q, f): one_sample(effects[q][f]) for q in QUESTIONS for f in UNPACKED}
-        return pd.DataFrame(tests).T.rename_axis(["question", "framing"]).astype({"n": int})
+        tests = {}
+        for question in QUESTIONS:
+            effects = self.person_effects(question)
+            for framing in UNPACKED:
+                tests[question, framing] = one_sample(effects[framing])
+        return _table_of_tests(tests).rename_axis(["question", "framing"])
 
     def centred(self, question: str, baseline: str = "packed") -> pd.Series:
         """Each answer minus the mean answer to the same question: when "packed", or in "all"."""
-        trials = self.trials
-        counted = trials[question].where((trials.framing == "packed") | (baseline == "all"))
-        same = [trials["item"], trials["q2_relation"]] if question == "q2" else trials["item"]
-        return trials[question] - counted.groupby(same).transform("mean")
+        answers = self.trials[question]
+        if baseline == "all":
+            in_baseline = answers
+        else:
+            in_baseline = answers.where(self.trials["framing"] == "packed")
+
+        # An item has one first question, but a second question for each relation.
+        same_question = [self.trials["item"]]
+        if question == "q2":
+            same_question.append(self.trials["q2_relation"])
+        return answers - in_baseline.groupby(same_question).transform("mean")
 
     def carry_over(self) -> pd.DataFrame:
         """The bars of Figures 4, 6 and 8: Q2 against the packed mean, tested over participants."""
-        gaps = self.centred("q2").groupby([self.trials.framing, self.trials.participant]).mean()
-        tests = {f: one_sample(gaps[gaps.index.get_level_values(0) == f]) for f in UNPACKED}
-        return pd.DataFrame(tests).T.rename_axis("framing").astype({"n": int})
+        trials = self.trials.assign(gap=self.centred("q2"))
+        tests = {}
+        for framing in UNPACKED:
+            framed = trials[trials["framing"] == framing]
+            tests[framing] = one_sample(framed.groupby("participant")["gap"].mean())
+        return _table_of_tests(tests).rename_axis("framing")
 
     def mixed_model(self, question: str, baseline: str = "packed") -> pd.DataFrame:
         """Effects of unpacking, with crossed random intercepts for participants and items.
 
         With `baseline="packed"` they are contrasts with the packed framing. With "all" they are
-        each framing's distance from the mean of all three.
+        each framing's distance from the mean of all three. An effect that the trials cannot
+        give is missing.
         """
-        from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
+        trials = self.trials.assign(answer=self.centred(question, baseline))
+        trials = trials.dropna(subset="answer")
+        framings = pd.Index(UNPACKED, name="framing")
+        some_unpacked = trials["framing"].isin(UNPACKED).any()
+        several_of_each = (trials[["participant", "item"]].nunique() > 1).all()
+        if not (some_unpacked and several_of_each):
+            return pd.DataFrame(np.nan, index=framings, columns=["effect", "error", "p"])
 
-        data = self.trials.assign(y=self.centred(question, baseline)).dropna(subset="y")
-        fixed = pd.get_dummies(data.framing, dtype=float)
+        predictors = pd.get_dummies(trials["framing"], dtype=float)
         if baseline == "packed":
-            fixed["packed"] = 1.0
-        present = [framing for framing in UNPACKED if framing in fixed]
-        if not present or min(data.participant.nunique(), data["item"].nunique()) < 2:
-            return pd.DataFrame(
-                np.nan, pd.Index(UNPACKED, name="framing"), ["effect", "error", "p"]
-            )
-        dummies = [pd.get_dummies(data[name], dtype=float) for name in ("participant", "item")]
-        crossed = VCSpec(
-            ["participant", "item"], [[list(d)] for d in dummies], [[d.to_numpy()] for d in dummies]
-        )
-        with warnings.catch_warnings():
-            # Centring by item leaves the items' variance at its bound of 0, which is harmless.
-            warnings.simplefilter("ignore")
-            fit = MixedLM(data.y, fixed, np.zeros(len(data)), exog_vc=crossed).fit(method="powell")
-            table = pd.DataFrame({"effect": fit.fe_params, "error": fit.bse_fe, "p": fit.pvalues})
-        return table.reindex(list(UNPACKED)).rename_axis("framing")
+            # With packed as the intercept, the other two coefficients are contrasts with it.
+            predictors["packed"] = 1.0
+        factors = trials[["participant", "item"]]
+        return _fit_crossed(trials["answer"], predictors, factors).reindex(framings)
 
     @cached_property
     def deviations(self) -> pd.DataFrame:
         """Each answer's distance from the truth, or from its item's mean if no truth is given."""
-        columns = {q: self.trials.get(f"{q}_deviation", self.centred(q, "all")) for q in QUESTIONS}
+        columns = {}
+        for question in QUESTIONS:
+            if f"{question}_deviation" in self.trials:
+                columns[question] = self.trials[f"{question}_deviation"]
+            else:
+                columns[question] = self.centred(question, baseline="all")
         return pd.DataFrame(columns)
 
     def within_person(self) -> pd.Series:
         """Each participant's correlation of Q1 with Q2, where they have three trials or more."""
-        people = self.deviations.groupby(self.trials.participant)
-        return pd.Series({person: correlation(d.q1, d.q2)["r"] for person, d in people})
+        people = self.deviations.groupby(self.trials["participant"])
+        return pd.Series({person: correlation(own.q1, own.q2)["r"] for person, own in people})
 
     def correlations(self) -> pd.DataFrame:
         """Q1 with Q2: over trials, within people, and between people's unpacking effects."""
-        d, (first, second) = self.deviations, map(self.person_effects, QUESTIONS)
-        rows = {"trials": correlation(d.q1, d.q2)}
-        for framing, part in d.groupby(self.trials.framing):
-            rows[f"trials, {framing}"] = correlation(part.q1, part.q2)
+        tests = {"trials": correlation(self.deviations.q1, self.deviations.q2)}
+        for framing, framed in self.deviations.groupby(self.trials["framing"]):
+            tests[f"trials, {framing}"] = correlation(framed.q1, framed.q2)
+
         within = one_sample(self.within_person())
-        rows["within people"] = {"r": within["effect"], "p": within["p"], "n": within["n"]}
-        rows["effects"] = correlation(first.stack(), second.stack())
-        rows |= {f"effects, {f}": correlation(first[f], second[f]) for f in UNPACKED}
-        return pd.DataFrame(rows).T.astype({"n": int})
+        tests["within people"] = {"r": within["effect"], "p": within["p"], "n": within["n"]}
+
+        on_first = self.person_effects("q1")
+        on_second = self.person_effects("q2")
+        tests["effects"] = correlation(on_first.stack(), on_second.stack())
+        for framing in UNPACKED:
+            tests[f"effects, {framing}"] = correlation(on_first[framing], on_second[framing])
+        return _table_of_tests(tests)
 
     def slopes(self) -> pd.DataFrame:
-        """The slope of Q2 on Q1 for each kind of Q2, with an intercept for each item."""
+        """The slope of Q2 on Q1 for each kind of Q2, with an intercept for each item.
+
+        A kind of Q2 is left out if its trials are too few, or if Q1 varies within no item.
+        """
         rows = {}
-        for relation, part in self.trials.groupby("q2_relation", sort=False):
-            answers = part[list(QUESTIONS)]
-            x, y = (answers - answers.groupby(part["item"]).transform("mean")).to_numpy().T
-            free = len(part) - part["item"].nunique() - 1
-            if free > 0 and x.any():
-                slope = x @ y / (x @ x)
-                rows[relation] = slope, np.sqrt(((y - slope * x) ** 2).sum() / free / (x @ x))
-        return pd.DataFrame(rows, ["slope", "error"]).T.rename_axis("q2_relation")
+        for relation, trials in self.trials.groupby("q2_relation", sort=False):
+            slope = _slope_within_items(trials)
+            if slope is not None:
+                rows[relation] = slope
+        return pd.DataFrame(rows, index=["slope", "error"]).T.rename_axis("q2_relation")
+
+
+def _table_of_tests(tests: Mapping[Any, dict[str, float]]) -> pd.DataFrame:
+    """A table with one row a test, in which the count `n` is a whole number."""
+    return pd.DataFrame(tests).T.astype({"n": int})
+
+
+def _fit_crossed(
+    answers: pd.Series, predictors: pd.DataFrame, factors: pd.DataFrame
+) -> pd.DataFrame:
+    """Each predictor's effect, given a random intercept for every level of every factor."""
+    # statsmodels is slow to import, and most uses of this module do not need it.
+    from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
+
+    # statsmodels crosses factors as variance components of one group that holds every trial.
+    one_group = np.zeros(len(answers))
+    indicators = [pd.get_dummies(factors[name], dtype=float) for name in factors]
+    components = VCSpec(
+        names=list(factors),
+        colnames=[[list(levels)] for levels in indicators],
+        mats=[[levels.to_numpy()] for levels in indicators],
+    )
+    with warnings.catch_warnings():
+        # Centring by item leaves the items' variance at its bound of 0, which is harmless.
+        warnings.simplefilter("ignore")
+        fit = MixedLM(answers, predictors, one_group, exog_vc=components).fit(method="powell")
+        return pd.DataFrame({"effect": fit.fe_params, "error": fit.bse_fe, "p": fit.pvalues})
+
+
+def _slope_within_items(trials: pd.DataFrame) -> dict[str, float] | None:
+    """The least-squares slope of Q2 on Q1 with its standard error, or None if there is none."""
+    from statsmodels.regression.linear_model import OLS
+
+    # Taking away each item's means gives the same slope as fitting an intercept for each item.
+    answers = trials[list(QUESTIONS)].astype(float)
+    centred = answers - answers.groupby(trials["item"]).transform("mean")
+    coefficients = trials["item"].nunique() + 1
+    degrees_of_freedom = len(trials) - coefficients
+    if degrees_of_freedom < 1 or (centred["q1"] == 0).all():
+        return None
+    if centred.isna().any(axis=None):
+        return {"slope": np.nan, "error": np.nan}
+
+    model = OLS(centred["q2"], centred[["q1"]])
+    model.df_resid = degrees_of_freedom  # statsmodels cannot see the intercepts that we took away.
+    fit = model.fit()
+    return {"slope": fit.params["q1"], "error": fit.bse["q1"]}

@@ -16,11 +16,14 @@ from boundedmind.errors import choose
 from boundedmind.sampling.queries import Query
 
 FRAMINGS = ("packed", "typical", "atypical")
+# For each experiment, how the second question can relate to the first. Each relation is also a
+# column of `stimuli`, which holds the second question's letters or its cue.
 RELATIONS = {
     1: ("partial_overlap",),
     2: ("partial_overlap", "no_overlap"),
     3: ("similar_cue", "dissimilar_cue"),
 }
+# For each experiment, the questions that can come with a memory task.
 LOADS = {1: ("none",), 2: ("q1", "q2"), 3: ("none",)}
 
 
@@ -40,24 +43,30 @@ def stimuli() -> pd.DataFrame:
 
 def queries(item: Any, framing: str, relation: str = "partial_overlap") -> tuple[Query, Query]:
     """Both questions for a row of `stimuli`. The second is always packed."""
-    unpack = () if framing == "packed" else tuple(item[framing].split(";"))
-    new_cue = relation.endswith("_cue")
-    second = Query(item[relation], item.letter) if new_cue else Query(item.cue, item[relation])
-    return Query(item.cue, item.letter, unpack=unpack), second
+    examples = () if framing == "packed" else tuple(item[framing].split(";"))
+    first = Query(cue=item.cue, letters=item.letter, unpack=examples)
+    if relation.endswith("_cue"):
+        second = Query(cue=item[relation], letters=item.letter)
+    else:
+        second = Query(cue=item.cue, letters=item[relation])
+    return first, second
 
 
 def conditions(experiment: int) -> Iterator[Condition]:
     """Every kind of trial in an experiment."""
     choose(experiment, RELATIONS, "an experiment")
-    items = stimuli().dropna(subset=list(RELATIONS[experiment])).index
-    return map(Condition._make, product(items, FRAMINGS, RELATIONS[experiment], LOADS[experiment]))
+    relations = RELATIONS[experiment]
+    # An item took part in an experiment only if it has that experiment's second questions.
+    items = stimuli().dropna(subset=list(relations)).index
+    combinations = product(items, FRAMINGS, relations, LOADS[experiment])
+    return (Condition(*combination) for combination in combinations)
 
 
 def samples_under_load() -> int:
     """The number of samples that the authors fitted to people under load in 2017."""
-    return int(
-        datasets.table("read_off_2017").query("study == 'cognitive_load'").authors_n_samples.iloc[0]
-    )
+    studies = datasets.table("read_off_2017")
+    under_load = studies[studies["study"] == "cognitive_load"]
+    return int(under_load["authors_n_samples"].iloc[0])
 
 
 def read_off(experiment: int | None = None) -> pd.DataFrame:
@@ -72,8 +81,9 @@ def read_off(experiment: int | None = None) -> pd.DataFrame:
 
 def design(experiment: int, participants: int, rng: np.random.Generator) -> pd.DataFrame:
     """Each participant meets each item once, in a condition drawn at random."""
-    kinds = pd.DataFrame(conditions(experiment))
-    trials = kinds.groupby("item").sample(participants, replace=True, random_state=rng)
-    number = trials.groupby("item").cumcount().to_numpy() + 1
-    trials = trials.assign(experiment=experiment, participant=number)
+    possible = pd.DataFrame(conditions(experiment))
+    trials = possible.groupby("item").sample(participants, replace=True, random_state=rng)
+    # The first draw of each item goes to participant 1, the second to participant 2, and so on.
+    participant = trials.groupby("item").cumcount().to_numpy() + 1
+    trials = trials.assign(experiment=experiment, participant=participant)
     return trials.sort_values(["participant", "item"], ignore_index=True)

@@ -1,78 +1,111 @@
 """The sampler's mean effects of unpacking, over the six items, with their Monte Carlo error."""
 
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
 from boundedmind.sampling.chains import DEFAULT, OPTIONS, SAMPLES, Reading, sample
+from boundedmind.sampling.experiments.analysis import UNPACKED
 from boundedmind.sampling.experiments.designs import FRAMINGS, queries, stimuli
-from boundedmind.sampling.experiments.participants import Bank
+from boundedmind.sampling.experiments.participants import SLIDER_TOP, Bank
 from boundedmind.sampling.reuse import SCHEMES, Pair
 from boundedmind.sampling.scenes import ade20k
 
+FIGURE_2_SCHEMES = ("samples", "summary")
 
-def _mean_and_error(judgments: np.ndarray) -> dict[str, float]:
-    """From items × people, on the scale of 0 to 100. The items are fixed and add no error."""
-    error = np.sqrt(judgments.var(axis=1, ddof=1).mean() / judgments.size)
-    return {"mean": 100 * judgments.mean(), "error": 100 * error}
+
+class _Estimate(NamedTuple):
+    """A simulated mean and its standard error, on the slider's scale."""
+
+    mean: float
+    error: float
 
 
 def unpacking(
     rng: np.random.Generator, reading: Reading = DEFAULT, samples: int = SAMPLES, people: int = 500
 ) -> pd.DataFrame:
     """The mean judgment of Q1 in each framing."""
-    items, rows = [item for _, item in stimuli().iterrows()], {}
+    items = stimuli()
+    estimates = []
     for framing in FRAMINGS:
-        runs = [
-            sample(ade20k(), queries(i, framing)[0], samples, people, rng, reading) for i in items
-        ]
-        rows[framing] = _mean_and_error(np.array([run.shares[0] for run in runs]))
-    return pd.DataFrame(rows).T.rename_axis("framing")
+        judgments = []
+        for _, item in items.iterrows():
+            first, _ = queries(item, framing)
+            run = sample(ade20k(), first, samples, people, rng, reading)
+            judgments.append(SLIDER_TOP * run.shares[0])
+        estimates.append(_mean_over_items(judgments))
+    return pd.DataFrame(estimates, index=pd.Index(FRAMINGS, name="framing"))
 
 
 def all_readings(rng: np.random.Generator, people: int = 300) -> pd.DataFrame:
-    """`unpacking` for every combination of `OPTIONS`: one row a reading."""
-    readings = [Reading(a, b, c, d) for a, b, c, d in product(*OPTIONS.values())]
+    """`unpacking` for every combination of `OPTIONS`: one row a reading.
+
+    A row has the options, the mean in each framing, and the largest of those means' errors.
+    """
+    combinations = [dict(zip(OPTIONS, chosen)) for chosen in product(*OPTIONS.values())]
+    # With a generator for each reading, the order in which the threads run does not matter.
+    generators = rng.spawn(len(combinations))
     jobs = (
-        delayed(unpacking)(own, r, people=people)
-        for own, r in zip(rng.spawn(len(readings)), readings)
+        delayed(_row_for_reading)(options, generator, people)
+        for options, generator in zip(combinations, generators)
     )
-    rows = [
-        {k: v for k, v in asdict(reading).items() if k in OPTIONS}
-        | dict(found["mean"])
-        | {"error": found["error"].max()}
-        for reading, found in zip(readings, Parallel(-1, backend="threading")(jobs))
-    ]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(Parallel(n_jobs=-1, backend="threading")(jobs))
 
 
 def carried(rng: np.random.Generator, n_1: int, n_2: int, people: int = 1000) -> pd.DataFrame:
     """A point of Figure 2: how far Q1's framing moves Q2, if samples or a summary are reused."""
-    items, means = [item for _, item in stimuli().iterrows()], {}
+    items = stimuli()
+    estimates = {}
     for framing in FRAMINGS:
-        pairs = [Pair(ade20k(), *queries(i, framing), rng, n_1, n_2, people) for i in items]
-        for scheme in ("samples", "summary"):
-            means[scheme, framing] = _mean_and_error(np.array([SCHEMES[scheme](p) for p in pairs]))
+        questions = [queries(item, framing) for _, item in items.iterrows()]
+        pairs = [Pair(ade20k(), *both, rng, n_1, n_2, people) for both in questions]
+        for scheme in FIGURE_2_SCHEMES:
+            judgments = [SLIDER_TOP * SCHEMES[scheme](pair) for pair in pairs]
+            estimates[scheme, framing] = _mean_over_items(judgments)
+
     rows = {}
-    for scheme, framing in product(("samples", "summary"), FRAMINGS[1:]):
-        own, packed = means[scheme, framing], means[scheme, "packed"]
-        error = np.hypot(own["error"], packed["error"])
-        rows[scheme, framing] = {"effect": own["mean"] - packed["mean"], "error": error}
+    for scheme, framing in product(FIGURE_2_SCHEMES, UNPACKED):
+        rows[scheme, framing] = _effect(estimates[scheme, framing], estimates[scheme, "packed"])
     return pd.DataFrame(rows).T.rename_axis(["scheme", "framing"])
 
 
 def predicted_bars(bank: Bank, scheme: str) -> pd.DataFrame:
     """Figures 4, 6 and 8 as a scheme predicts them, for every condition that the bank holds."""
-    cells = pd.DataFrame(bank.judgments.keys()).assign(
-        judged=[j[scheme] / 100 for j in bank.judgments.values()]
-    )
-    keys = ["q2_relation", "load", "framing"]
-    means = pd.DataFrame(
-        {key: _mean_and_error(np.array(list(part))) for key, part in cells.groupby(keys).judged}
-    ).T
-    packed = means.xs("packed", level=2).reindex(means.index.droplevel(2)).to_numpy()
-    bars = {"effect": means["mean"] - packed[:, 0], "error": np.hypot(means["error"], packed[:, 1])}
-    return pd.DataFrame(bars).rename_axis(keys).drop("packed", level="framing").reset_index()
+    by_bar = defaultdict(list)
+    for condition, judgments in bank.judgments.items():
+        by_bar[condition.q2_relation, condition.load, condition.framing].append(judgments[scheme])
+
+    rows = []
+    for relation, load, framing in sorted(by_bar):
+        if framing == "packed":
+            continue
+        unpacked = _mean_over_items(by_bar[relation, load, framing])
+        packed = _mean_over_items(by_bar[relation, load, "packed"])
+        labels = {"q2_relation": relation, "load": load, "framing": framing}
+        rows.append({**labels, **_effect(unpacked, packed)})
+    return pd.DataFrame(rows)
+
+
+def _row_for_reading(
+    options: dict[str, Any], rng: np.random.Generator, people: int
+) -> dict[str, Any]:
+    """One row of `all_readings`."""
+    found = unpacking(rng, Reading(**options), people=people)
+    return {**options, **found["mean"].to_dict(), "error": found["error"].max()}
+
+
+def _mean_over_items(by_item: Sequence[np.ndarray]) -> _Estimate:
+    """The mean of judgments given as items × people. The items are fixed and add no error."""
+    judgments = np.array(by_item)
+    variance_within_items = judgments.var(axis=1, ddof=1).mean()
+    return _Estimate(judgments.mean(), np.sqrt(variance_within_items / judgments.size))
+
+
+def _effect(unpacked: _Estimate, packed: _Estimate) -> dict[str, float]:
+    """The difference of two independent estimates, with its standard error."""
+    return {"effect": unpacked.mean - packed.mean, "error": np.hypot(unpacked.error, packed.error)}
