@@ -4,15 +4,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import jensenshannon
 
 from boundedmind import InputError, Reading
 from boundedmind.sampling import chains, metropolis, reuse
 from boundedmind.sampling.engine import kernel
-from boundedmind.sampling.experiments import effects
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import SceneModel, ade20k
 
 QUERY = Query("table", "c")
+# Positions in `small_world` of the two objects that the query asks about.
+CHAIR = 1
+COW = 2
 
 
 def small_world(seed=0):
@@ -93,17 +96,84 @@ def test_a_counted_start_is_the_first_sample(how, rng):
     assert (chains.sample(ade20k(), query, 1, 50, rng, reading).shares == 1).all()
 
 
-@pytest.mark.parametrize(
-    "start, how, independent",
-    [
-        ("prior", "each", [43.7, 70.0, 50.8]),
-        ("prior_in_query", "each", [73.9, 70.0, 50.8]),
-        ("uniform_in_query", "one", [50.9, 59.0, 47.5]),
-    ],
-)
-def test_readings_agree_with_an_independent_sampler_on_eight_topics(start, how, independent, rng):
-    means = effects.unpacking(rng, Reading(packed_start=start, chains=how))["mean"]
-    assert list(means) == pytest.approx(independent, abs=5)
+def exact_judgment(model, reading, start_of_first, steps):
+    """The mean judgment of a chain over two objects, from its transition matrix."""
+    space = metropolis.all_hypotheses(4, 2)
+    probability = metropolis.hypothesis_probability(model, "table")
+    matrix = metropolis.transition_matrix(probability, 4, 2, reading.proposal)
+    others = model.weights @ model.topics if reading.others == "prior" else np.full(4, 1 / 4)
+    start = start_of_first[space[:, 0]] * others[space[:, 1]]
+    satisfied = np.isin(space, [CHAIR, COW]).any(axis=1)
+    powers = range(steps) if reading.count_start else range(1, steps + 1)
+    return np.mean([start @ np.linalg.matrix_power(matrix, n) @ satisfied for n in powers])
+
+
+@pytest.mark.parametrize("proposal", chains.OPTIONS["proposal"])
+@pytest.mark.parametrize("others", chains.OPTIONS["others"])
+@pytest.mark.parametrize("packed_start", chains.OPTIONS["packed_start"])
+@pytest.mark.parametrize("how, lengths", [("one", [5]), ("each", [2, 2, 1])])
+@pytest.mark.parametrize("count_start", [False, True])
+def test_each_reading_gives_its_exact_mean(
+    proposal, others, packed_start, how, lengths, count_start, rng
+):
+    model = small_world()
+    reading = Reading(proposal, others, packed_start, how, k=2, count_start=count_start)
+    prior = model.weights @ model.topics
+    in_query = np.array([0, 1, 1, 0])
+    first = {
+        "prior": prior,
+        "uniform": np.full(4, 1 / 4),
+        "prior_in_query": prior * in_query / (prior @ in_query),
+        "uniform_in_query": in_query / 2,
+    }[packed_start]
+    by_chain = [exact_judgment(model, reading, first, steps) for steps in lengths]
+    judged = chains.sample(model, QUERY, 5, 10_000, rng, reading).shares[0]
+    error = judged.std() / np.sqrt(len(judged))
+    assert judged.mean() == pytest.approx(np.average(by_chain, weights=lengths), abs=4 * error)
+
+
+def test_examples_are_dealt_to_the_chains(rng):
+    query = replace(QUERY, unpack=("chair", "cow"))
+    each, one, together = (
+        chains.starts(small_world(), query, 400, rng, Reading(chains=how, k=3))
+        for how in ("each", "one", "together")
+    )
+    assert each.shape == (400, 2, 3) and one.shape == together.shape == (400, 1, 3)
+    assert (np.sort(each[:, :, 0]) == [CHAIR, COW]).all()
+    assert (np.sort(together[:, 0, :2]) == [CHAIR, COW]).all()
+    assert np.mean(one[:, 0, 0] == COW) == pytest.approx(1 / 2, abs=0.08)
+    assert np.mean(one[:, 0, 1] == COW) == pytest.approx(1 / 4, abs=0.08)
+
+
+def test_the_defaults_are_those_fitted_in_2017():
+    assert (chains.SAMPLES, Reading().k, Reading().count_start) == (230, 6, False)
+    assert exact_probability(small_world(), QUERY) == exact_probability(small_world(), QUERY, 6)
+
+
+def test_the_limits_of_a_reading_and_a_run(rng):
+    assert chains.sample(small_world(), QUERY, 1, 1, rng, Reading(k=1, examples=1)).shares.size == 1
+    assert Reading(k=20).k == 20
+    for options in ({"k": 0}, {"k": 21}, {"examples": 0}):
+        with pytest.raises(InputError, match="from 1 to 20"):
+            Reading(**options)
+    for samples, people in [(0, 1), (1, 0)]:
+        with pytest.raises(InputError, match="at least one"):
+            chains.sample(small_world(), QUERY, samples, people, rng)
+
+
+def test_pooled_samples_are_weighted_by_their_number(rng):
+    both = reuse.Pair(small_world(), QUERY, QUERY, rng, n_1=3, n_2=1, people=50)
+    assert reuse.reuse_samples(both) == pytest.approx(0.75 * both.answer + 0.25 * both.fresh)
+    assert reuse.anchoring(both, 0.2) == pytest.approx(0.2 * both.answer + 0.8 * both.fresh)
+
+
+def test_reuse_is_adaptive_up_to_the_threshold(rng):
+    both = reuse.Pair(small_world(), QUERY, Query("rug", "c"), rng, people=20)
+    distance = small_world().divergence("table", "rug")
+    assert np.array_equal(reuse.adaptive(both, threshold=distance), both.answer)
+    assert np.array_equal(reuse.adaptive(both, threshold=0.99 * distance), both.fresh)
+    furthest = jensenshannon([1, 0], [0, 1]) ** 2
+    assert reuse.THRESHOLDS["js"] == pytest.approx(furthest / 2)
 
 
 def pair(second, rng, first=QUERY, **options):

@@ -169,4 +169,5 @@ def _chain_lengths(samples: int, chains: int) -> np.ndarray:
 
 def _satisfied(states: np.ndarray, members: np.ndarray) -> np.ndarray:
     """Whether a state holds an object that a query asks about, as states × queries."""
-    return members[:, states].any(axis=-1).T
+    asked_about = members[:, states]  # queries × states × k
+    return np.transpose(asked_about.any(axis=-1))
