@@ -1,4 +1,4 @@
-"""The bundled studies, by name."""
+"""The bundled studies, by name. Each is described by its card in `data/studies/`."""
 
 from dataclasses import replace
 
@@ -6,17 +6,21 @@ import pandas as pd
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose
+from boundedmind.syllogisms.statements import BETWEEN_PREMISES, read_conclusion, read_premises
+from boundedmind.syllogisms.statements import CCOBRA_QUANTIFIERS as CCOBRA_QUANTIFIERS
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import FIGURES, NVC
+from boundedmind.syllogisms.task import NVC
 
-ALIASES = {"khemlani2012": "kj12", "dames": "retest", "bbj95-adu": "bbj95", "ragni2016": "rg16"}
+ALIASES = datasets.aliases()
+# The studies in Table 2 of Elflein & Ragni (2018).
 TABLE_2 = ("bbj95", "jb84-3", "js78-2a", "js78-2b", "rg16")
-CCOBRA_QUANTIFIERS = {"All": "A", "Some": "I", "No": "E", "Some not": "O"}
+# What we keep of a source's trials. Other columns, such as correctness, give the answer away.
+TRIAL_COLUMNS = ("person", "sitting", "syllogism", "answer", "gender", "age")
 
 
 def is_bundled(name: str) -> bool:
     """Whether `load` knows this name."""
-    return name.lower() in datasets.cards() or name.lower() in ALIASES
+    return _card_name(name) in datasets.cards()
 
 
 def load(name: str, *, rows: str | None = None, trials: bool = False) -> Study:
@@ -27,58 +31,101 @@ def load(name: str, *, rows: str | None = None, trials: bool = False) -> Study:
     >>> load("rg16")
     <Study rg16: 139 people, 64 syllogisms, 9 answers>
     """
-    name = ALIASES.get(name.lower(), name.lower())
+    name = _card_name(name)
     choose(name, datasets.cards(), "a bundled study")
-    card = datasets.cards()[name]
     if trials:
         return Study.from_trials(name, _source_trials(name))
-    source, sittings = card.get("part_of", name), card.get("sittings")
-    if sittings is None:
-        table = _wide(datasets.table("published_tables").query("study == @name"), "share")
-        study = Study(name, table, asked=pd.Series(card["people"], table.index))
-    else:
-        chosen = "study == @source and sitting in @sittings"
-        counts = datasets.table("pooled_counts").query(chosen)
-        tallies = datasets.table("person_tallies").query(chosen).drop(columns="study")
-        tallies = tallies.astype({"person": str}).set_index(["person", "sitting"])
-        tallies.columns = tallies.columns.str.split("_", expand=True).rename(["mood", "kind"])
-        study = replace(Study.from_counts(source, _wide(counts, "count")), tallies=tallies)
+
+    card = datasets.cards()[name]
+    study = _tallied_study(name) if has_trials(name) else _published_study(name)
     return replace(
         study,
-        name=name,
         rows=rows or card["rows"],
         n_participants=card["people"],
         endorsements=card.get("endorsements", False),
     )
 
 
-def _wide(tidy: pd.DataFrame, value: str) -> pd.DataFrame:
-    return tidy.pivot_table(value, "syllogism", "answer", aggfunc="sum", sort=False)
+def has_trials(name: str) -> bool:
+    """Whether the source of a bundled study holds single trials, instead of a pooled table."""
+    return "sittings" in datasets.cards()[name]
+
+
+def _card_name(name: str) -> str:
+    """The name of a study's card, from any of its names in any case."""
+    return ALIASES.get(name.lower(), name.lower())
+
+
+def _published_study(name: str) -> Study:
+    """A study that was published as a table of shares. Everybody answered every row."""
+    cells = datasets.table("published_tables")
+    table = _syllogisms_by_answers(cells[cells.study == name], "share")
+    people = datasets.cards()[name]["people"]
+    return Study(name, table, asked=pd.Series(people, table.index))
+
+
+def _tallied_study(name: str) -> Study:
+    """A study of single trials, from the counts that ship in their place."""
+    counts = _syllogisms_by_answers(_rows_of_sittings("pooled_counts", name), "count")
+
+    tallies = _rows_of_sittings("person_tallies", name)
+    tallies = tallies.astype({"person": str}).set_index(["person", "sitting"])
+    # A header such as "AI_min" holds a mood and a kind of answer.
+    tallies.columns = tallies.columns.str.split("_", expand=True).rename(["mood", "kind"])
+    return replace(Study.from_counts(name, counts), tallies=tallies)
+
+
+def _rows_of_sittings(table_name: str, name: str) -> pd.DataFrame:
+    """A study's rows of a table. A part of a study is stored under the name of the whole."""
+    card = datasets.cards()[name]
+    table = datasets.table(table_name)
+    in_study = table.study == card.get("part_of", name)
+    in_sittings = table.sitting.isin(card["sittings"])
+    return table[in_study & in_sittings].drop(columns="study")
+
+
+def _syllogisms_by_answers(cells: pd.DataFrame, value: str) -> pd.DataFrame:
+    """A table from one row a cell. The same cell of several sittings is added up."""
+    return cells.pivot_table(value, index="syllogism", columns="answer", aggfunc="sum", sort=False)
 
 
 def _source_trials(name: str) -> pd.DataFrame:
+    """A study's trials from its source, by person and then in the order they were answered."""
+    # Only this needs pooch, which takes a while to import.
     from boundedmind.datasets.sources import fetch
 
-    card = datasets.cards()[name]
-    if "sittings" not in card:
+    if not has_trials(name):
         raise InputError(f"{name} was published as a pooled table, so it has no single trials.")
-    raw = pd.read_csv(fetch(card["source"]))
-    if name == "rg16":
-        coded = [_encode(task, response) for task, response in zip(raw.task, raw.response)]
-        raw = raw.assign(retest=0).join(pd.DataFrame(coded, columns=["enc_task", "enc_response"]))
-    raw["person"] = raw.id.astype(str).str.extract(r"(\d+)$")[0].astype(int)
-    raw = raw.assign(sitting=raw.retest + 1).sort_values(["person", "sitting", "sequence"])
-    raw = raw[raw.sitting.isin(card["sittings"])].astype({"person": str, "sitting": str})
-    raw = raw.rename(columns={"enc_task": "syllogism", "enc_response": "answer"})
-    return raw.filter(["person", "sitting", "syllogism", "answer", "gender", "age"])
+    card = datasets.cards()[name]
+    source_format = datasets.source_format(name)
+    choose(source_format.layout, TRIAL_LAYOUTS, "a layout of single trials")
+    with_codes = TRIAL_LAYOUTS[source_format.layout]
+
+    trials = with_codes(pd.read_csv(fetch(card["source"]), sep=source_format.separator))
+    number_in_id = trials.id.astype(str).str.extract(r"(\d+)$", expand=False)
+    trials["person"] = number_in_id.astype(int)
+    trials["sitting"] = trials.get("retest", 0) + 1
+
+    trials = trials[trials.sitting.isin(card["sittings"])]
+    trials = trials.sort_values(["person", "sitting", "sequence"])
+    return trials.astype({"person": str, "sitting": str}).filter(TRIAL_COLUMNS)
 
 
-def _encode(task: str, response: str) -> tuple[str, str]:
-    """The codes of a trial in RG16's source, whose checksum vouches for its form."""
-    (q_0, *first), (q_1, *second) = (premise.split(";") for premise in task.split("/"))
-    names = {t: "a" for t in first} | {t: "b" if t in first else "c" for t in second}
-    terms = tuple("".join(names[t] for t in premise) for premise in (first, second))
-    figure = next(number for number, pattern in FIGURES.items() if pattern == terms)
-    quantifier, *ends = response.split(";")
-    answer = CCOBRA_QUANTIFIERS.get(quantifier, NVC) + "".join(names[t] for t in ends)
-    return f"{CCOBRA_QUANTIFIERS[q_0]}{CCOBRA_QUANTIFIERS[q_1]}{figure}", answer
+def _codes_from_statements(trials: pd.DataFrame) -> pd.DataFrame:
+    """Trials in CCOBRA's form, with the codes of each task and response."""
+    syllogisms = []
+    answers = []
+    for premises, response in zip(trials.task, trials.response):
+        task = read_premises(*BETWEEN_PREMISES.split(premises))
+        syllogisms.append(task.syllogism)
+        answers.append(NVC if response == NVC else read_conclusion(response, task.a, task.c))
+    return trials.assign(syllogism=syllogisms, answer=answers)
+
+
+def _codes_as_given(trials: pd.DataFrame) -> pd.DataFrame:
+    """Trials that hold their codes already, with our names for those columns."""
+    return trials.rename(columns={"enc_task": "syllogism", "enc_response": "answer"})
+
+
+# How each layout of `datasets.SourceFormat` comes by its columns "syllogism" and "answer".
+TRIAL_LAYOUTS = {"ccobra": _codes_from_statements, "coded": _codes_as_given}

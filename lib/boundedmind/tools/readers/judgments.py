@@ -1,16 +1,24 @@
 """A file of probability judgments to two questions in a row, one pair a row."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from boundedmind.errors import InputError, Notice, listing
+from boundedmind.errors import InputError, listing
 from boundedmind.tools.readers import syllogisms
-from boundedmind.tools.readers.sheets import Source, count_roles, key, open_sheet
+from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.sheets import (
+    REPEATED_ROWS,
+    Sheet,
+    Source,
+    count_roles,
+    first_row,
+    key,
+)
 from boundedmind.tools.readers.statements import is_code
 
+# The usual headers for each role, as `key` writes them, the likeliest first.
 ROLES = {
     "person": syllogisms.PERSON,
     "item": ("item", "cue"),
@@ -24,6 +32,13 @@ ROLES = {
     "load": ("load", "loadat"),
 }
 FRAMINGS = ("packed", "typical", "atypical")
+QUESTIONS = ("q1", "q2")
+NEEDED_ROLES = ("person", "item", "framing", *QUESTIONS)
+NUMERIC_ROLES = (*QUESTIONS, "q1_deviation", "q2_deviation")
+# A user who names a column for one of these roles can only mean a file of judgments.
+TELLING_ROLES = {"q1", "q2", "q1_deviation", "framing"}
+# The word "unpacked" before or after another, as in "unpacked typical".
+UNPACKED_BESIDE_A_WORD = "unpacked(?=.)|(?<=.)unpacked"
 
 
 def holds_judgments(
@@ -32,16 +47,17 @@ def holds_judgments(
     """Whether these data have a column for Q1, and so are no study of syllogisms."""
     if not isinstance(data, pd.DataFrame) and not Path(data).is_file():
         return False
-    if {"q1", "q2", "q1_deviation", "framing"} & set(columns or {}):
+    if TELLING_ROLES.intersection(columns or {}):
         return True
-    found = open_sheet(
-        data,
-        lambda row: max(count_roles(row, ROLES, columns), syllogisms.knows(row, columns)),
-        sheet,
-    )
-    headers = set(map(key, found.cells))
-    has_syllogisms = any(map(is_code, found.cells)) or headers & set(syllogisms.ROLES["answer"])
-    return bool(headers & {*ROLES["q1"], *ROLES["q1_deviation"]}) and not has_syllogisms
+
+    def knows_either(cells: list[str]) -> int:
+        return max(count_roles(cells, ROLES, columns), syllogisms.knows(cells, columns))
+
+    headers = open_sheet(data, knows_either, sheet).cells.columns
+    keys = {key(header) for header in headers}
+    if any(is_code(header) for header in headers) or keys.intersection(syllogisms.ROLES["answer"]):
+        return False
+    return not keys.isdisjoint([*ROLES["q1"], *ROLES["q1_deviation"]])
 
 
 def read_judgments(
@@ -55,44 +71,84 @@ def read_judgments(
     """
     found = open_sheet(data, lambda cells: count_roles(cells, ROLES, columns), sheet)
     roles = found.roles(ROLES, columns or {})
-    for role in ("person", "item", "framing", "q1", "q2"):
-        if role not in roles and f"{role}_deviation" not in roles:
-            raise InputError(
-                f"{found.name} has no column for {role}; it has {listing(found.cells, 'and')}. "
-                f"Name the right one with --column {role}=HEADER."
-            )
-    numeric = [role for role in roles if role in ("q1", "q2", "q1_deviation", "q2_deviation")]
-    trials = pd.DataFrame(
-        {
-            r: found.numbers(c) if r in numeric else found.cells[c].astype(str)
-            for r, c in roles.items()
-        }
-    )
-    trials["framing"] = trials.framing.map(key).str.replace(
-        "unpacked(?=.)|(?<=.)unpacked", "", regex=True
-    )
-    if (odd := ~trials.framing.isin(FRAMINGS)).any():
-        text = found.cells.loc[odd.idxmax(), roles["framing"]]
-        found.refuse(odd.idxmax(), f'"{text}" is not a framing. Use {listing(FRAMINGS)}.')
-    for question in ("q1", "q2"):
-        if question not in trials:
-            trials[question] = trials[f"{question}_deviation"]
-            found.notices.append(
-                f"{question} is given only as a deviation, so its means are deviations."
-            )
-        elif (odd := (trials[question] < 0) | (trials[question] > 100)).any():
-            value = trials[question][odd.idxmax()]
-            found.refuse(odd.idxmax(), f"{question} is {value:g}. Give a judgment from 0 to 100.")
-    found.note(found.cells.duplicated(), "rows repeat an earlier row exactly, and were kept")
-    unusable = trials[numeric].isna().any(axis=1) | (trials[["person", "item"]] == "").any(axis=1)
-    found.note(unusable, "rows lack an answer, an id or an item, and were left out")
-    trials = trials[~unusable].rename(columns={"person": "participant"})
-    if not {"packed"} < set(trials.framing):
-        raise InputError(
-            f"{found.name} needs answers in the packed framing and in an unpacked one."
-        )
-    for notice in found.notices:
-        warnings.warn(f"{found.name}: {notice}", Notice, stacklevel=2)
-    trials = trials.assign(q2_relation=trials.get("q2_relation", "all")).reset_index(drop=True)
+    _check_roles(found, roles)
+
+    trials = _columns_by_role(found, roles)
+    trials["framing"] = _framings(found, trials.framing)
+    for question in QUESTIONS:
+        trials[question] = _judgments(found, trials, question)
+    found.note(found.cells.duplicated(), REPEATED_ROWS)
+    trials = _complete_rows(found, trials)
+    _check_both_framings(found, trials)
+    found.warn()
+
+    if "q2_relation" not in trials:
+        trials = trials.assign(q2_relation="all")
+    trials = trials.rename(columns={"person": "participant"}).reset_index(drop=True)
     trials.attrs = {"name": found.name, "notices": found.notices}
     return trials
+
+
+def _check_roles(sheet: Sheet, roles: dict[str, str]) -> None:
+    """Refuse a sheet that lacks a column. A question's deviation can stand in for it."""
+    for role in NEEDED_ROLES:
+        if role not in roles and f"{role}_deviation" not in roles:
+            raise InputError(
+                f"{sheet.name} has no column for {role}; it has {listing(sheet.cells, 'and')}. "
+                f"Name the right one with --column {role}=HEADER."
+            )
+
+
+def _columns_by_role(sheet: Sheet, roles: dict[str, str]) -> pd.DataFrame:
+    """The columns that have a role, under its name: answers as numbers, and the rest as text."""
+    columns = {}
+    for role, header in roles.items():
+        if role in NUMERIC_ROLES:
+            columns[role] = sheet.numbers(header)
+        else:
+            columns[role] = sheet.cells[header].astype(str)
+    return pd.DataFrame(columns)
+
+
+def _framings(sheet: Sheet, written: pd.Series) -> pd.Series:
+    """Each row's framing as one of `FRAMINGS`."""
+    framings = written.map(key).str.replace(UNPACKED_BESIDE_A_WORD, "", regex=True)
+    unknown = ~framings.isin(FRAMINGS)
+    if unknown.any():
+        row = first_row(unknown)
+        sheet.refuse(row, f'"{written[row]}" is not a framing. Use {listing(FRAMINGS)}.')
+    return framings
+
+
+def _judgments(sheet: Sheet, trials: pd.DataFrame, question: str) -> pd.Series:
+    """The answers to one question, from 0 to 100, or its deviations if there are only those."""
+    if question not in trials:
+        sheet.notices.append(
+            f"{question} is given only as a deviation, so its means are deviations."
+        )
+        return trials[f"{question}_deviation"]
+
+    answers = trials[question]
+    off_the_scale = (answers < 0) | (answers > 100)
+    if off_the_scale.any():
+        row = first_row(off_the_scale)
+        sheet.refuse(row, f"{question} is {answers[row]:g}. Give a judgment from 0 to 100.")
+    return answers
+
+
+def _complete_rows(sheet: Sheet, trials: pd.DataFrame) -> pd.DataFrame:
+    """The trials that have both answers, an id and an item."""
+    lacks_answer = trials.filter(NUMERIC_ROLES).isna().any(axis=1)
+    lacks_label = (trials[["person", "item"]] == "").any(axis=1)
+    incomplete = lacks_answer | lacks_label
+    sheet.note(incomplete, "rows lack an answer, an id or an item, and were left out")
+    return trials[~incomplete]
+
+
+def _check_both_framings(sheet: Sheet, trials: pd.DataFrame) -> None:
+    """Every effect is a difference from the packed framing, so it needs both sides."""
+    packed = trials.framing == "packed"
+    if packed.all() or not packed.any():
+        raise InputError(
+            f"{sheet.name} needs answers in the packed framing and in an unpacked one."
+        )

@@ -1,30 +1,29 @@
-"""Syllogisms and answers from text: as codes, as sentences, or in CCOBRA's form."""
+"""What a cell may say for a syllogism or an answer: a code, a sentence, or CCOBRA's form."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from boundedmind.errors import InputError
-from boundedmind.syllogisms.task import NVC, renumber
-from boundedmind.tools.readers.sheets import folded
-
-WORDS = {"all": "A", "every": "A", "some": "I", "no": "E", "none": "E", "some not": "O"}
-NOTHING = {"nvc", "n", "no valid conclusion", "nothing follows", "no conclusion"}
-CODE = re.compile(r"([amfieo]{2})[ _-]?([1-4])")
-ANSWER_CODES = {q + terms for q in "aieo" for terms in ("", "ac", "ca")}
-SEVERAL = re.compile(r"(([aieo](ac|ca)?|nvc)\b[ ,;/+&]*){2,}")
-BETWEEN_PREMISES = re.compile(r"/|\. (?=\S)")
-SENTENCE = re.compile(r"(some not|\S+) (?:of the )?(.+?) (?:are|is)( not|n['’]t)? (.+)")
-GENERALISED = (
-    "Most and Few are not supported in single trials. Give a pooled table of endorsement rates."
+from boundedmind.released import moved_from
+from boundedmind.syllogisms.statements import (
+    BETWEEN_PREMISES,
+    GENERALISED,
+    REMEMBERED_WORDINGS,
+    Task,
+    folded,
+    plain_words,
+    read_conclusion,
+    read_premises,
 )
+from boundedmind.syllogisms.task import CONCLUSIONS, NVC, QUANTIFIERS, renumber
+
+# These all match text as `folded` writes it.
+CODE = re.compile(r"(?P<mood>[amfieo]{2})[ _-]?(?P<figure>[1-4])")
+NOTHING = {"nvc", "n", "no valid conclusion", "nothing follows", "no conclusion"}
+ANSWER_CODES = {code.lower() for code in (*QUANTIFIERS, *CONCLUSIONS)}
+SEVERAL = re.compile(r"(([aieo](ac|ca)?|nvc)\b[ ,;/+&]*){2,}")
+
 SELECT_ALL = "select-all answers are not supported. Give one answer for each trial."
-
-
-class Statement(NamedTuple):
-    quantifier: str
-    subject: str
-    predicate: str
 
 
 def is_code(text: str) -> bool:
@@ -32,74 +31,58 @@ def is_code(text: str) -> bool:
     return bool(CODE.fullmatch(folded(text)))
 
 
+def has_most_or_few(codes: str) -> bool:
+    """Whether codes of syllogisms or answers use one of the two generalised quantifiers."""
+    return "M" in codes or "F" in codes
+
+
 def read_code(text: str, figures: str) -> str:
-    """A code in this library's numbering."""
-    if not (match := CODE.fullmatch(folded(text))):
+    """A code in this library's numbering, from one that is numbered as `figures` says."""
+    code = CODE.fullmatch(folded(text))
+    if code is None:
         raise InputError(
             f'"{text}" is not a syllogism. Write a code such as AI1, or both premises, such as '
             '"All a are b / Some b are c".'
         )
-    return str(renumber(match[1].upper() + match[2], figures))
+    return str(renumber(code["mood"].upper() + code["figure"], figures))
 
 
-@lru_cache(maxsize=2**16)
-def read_statement(text: str) -> Statement:
-    """A sentence such as "Some a are not b", or CCOBRA's "Some not;a;b"."""
-    plain = folded(text).strip(" .!")
-    if len(parts := [part.strip() for part in plain.split(";")]) == 3 and all(parts):
-        word, subject, predicate, negated = parts[0], parts[1], parts[2], False
-    elif match := SENTENCE.fullmatch(plain):
-        word, subject, predicate, negated = match[1], match[2], match[4], bool(match[3])
-    else:
-        raise InputError(f'"{text}" is not a statement. Write one such as "Some a are not b".')
-    if word in ("most", "few", "most not", "few not"):
-        raise InputError(f'"{text}": {GENERALISED}')
-    if word not in WORDS:
-        written = text.strip()[: len(word)]
-        raise InputError(f'"{written}" is not a quantifier. Use All, Some, No or Some not.')
-    if negated and WORDS[word] != "I":
-        raise InputError(f'"{text}" is ambiguous. Only Some can take "not"; use No or Some not.')
-    return Statement("O" if negated else WORDS[word], subject, predicate)
-
-
-@lru_cache(maxsize=2**16)
-def read_task(texts: tuple[str, ...], figures: str) -> tuple[str, str, str]:
+@lru_cache(maxsize=REMEMBERED_WORDINGS)
+def read_task(texts: tuple[str, ...], figures: str) -> Task:
     """The code and both end terms of a task, given in one cell or as two premises."""
-    premises = texts if len(texts) == 2 else BETWEEN_PREMISES.split(texts[0])
-    if len(premises) == 1:
-        code = read_code(texts[0], figures)
-        if "M" in code or "F" in code:
-            raise InputError(f'"{texts[0]}": {GENERALISED}')
-        return code, "a", "c"
+    if len(texts) == 2:
+        return read_premises(*texts)
+
+    text = texts[0]
+    premises = BETWEEN_PREMISES.split(text)
     if len(premises) > 2:
-        raise InputError(f'"{texts[0]}" has {len(premises)} premises. A syllogism has two.')
-    (q_0, w, x), (q_1, y, z) = map(read_statement, premises)
-    links = [x == y, w == z, x == z, w == y]  # where the middle term stands in each figure
-    if sum(links) != 1 or w == x or y == z:
-        problem = "do not have three different terms" if any(links) else "share no term"
-        raise InputError(
-            f'the premises {problem}: "{premises[0]}" and "{premises[1]}". They need one middle '
-            "term, spelled alike in both."
-        )
-    i = links.index(True)
-    return f"{q_0}{q_1}{i + 1}", (w, x, w, x)[i], (z, y, y, z)[i]
+        raise InputError(f'"{text}" has {len(premises)} premises. A syllogism has two.')
+    if len(premises) == 2:
+        return read_premises(*premises)
+
+    code = read_code(text, figures)
+    if has_most_or_few(code):
+        raise InputError(f'"{text}": {GENERALISED}')
+    return Task(code, "a", "c")
 
 
 def read_answer(text: str, a: str = "a", c: str = "c") -> str:
-    """An answer's code: one of nine, or a bare quantifier."""
-    plain = folded(text).strip(" .!")
+    """An answer's code: one of nine, or a bare quantifier. `a` and `c` are the end terms."""
+    plain = plain_words(text)
     if plain in NOTHING:
         return NVC
     if plain in ANSWER_CODES:
         return plain.capitalize()
     if "|" in plain or SEVERAL.fullmatch(plain):
         raise InputError(f'"{text}" holds several answers: {SELECT_ALL}')
-    if " " not in plain and ";" not in plain:
+
+    is_one_word = " " not in plain and ";" not in plain
+    if is_one_word:
         raise InputError(
             f'"{text}" is not an answer. Use Aac, Iac, Eac, Oac, Aca, Ica, Eca, Oca or NVC, or a '
             "sentence; leave the cell empty if there was none."
         )
-    quantifier, *terms = read_statement(text)
-    if terms not in ([a, c], [c, a]):
-        raise InputError(f'"{text}" is not about the end terms. An answer links "{a}" and "{c}".')
-    return quantifier + ("ac" if terms[0] == a else "ca")
+    return read_conclusion(text, a, c)
+
+
+__getattr__ = moved_from(__name__)
