@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from boundedmind import InputError, datasets, fit, load
 from boundedmind.datasets import sources
 from boundedmind.files import writing
+from recipes import tables
 
 
 @pytest.mark.parametrize("name", datasets.cards())
@@ -31,6 +33,84 @@ def test_tallies_and_pooled_counts_give_one_likelihood():
     study, logs = load("retest"), np.log(fit("retest").predicted)
     by_person = (study.person_counts()[1] * logs.to_numpy()).sum()
     assert by_person == pytest.approx((study.counts() * logs).sum(axis=None))
+
+
+def test_names_and_aliases_are_in_lower_case_and_do_not_clash():
+    names = [*datasets.cards(), *datasets.aliases()]
+    assert len({name.lower() for name in names}) == len(names)
+    assert all(name == name.lower() for name in names)
+    assert set(datasets.cards()) == {file.stem for file in datasets.DATA.glob("studies/*.toml")}
+    assert load("Ragni2016").name == "rg16"
+
+
+def test_everybody_answered_all_64_syllogisms_in_each_sitting():
+    first = load("retest-1")
+    both = load("retest")
+    assert (first.n_trials, both.n_trials) == (100 * 64, 2 * 100 * 64)
+    assert first.counts(9).add(load("retest-2").counts(9)).equals(both.counts(9))
+    assert first.tallies.sum(axis=1).tolist() == 100 * [64]
+
+
+def test_a_published_table_is_counted_by_its_people():
+    assert load("bbj95").n_trials == 20 * 64
+    assert (load("bbj95").endorsements, load("co99-1").endorsements) == (False, True)
+    with pytest.raises(InputError, match="no single trials"):
+        load("bbj95", trials=True)
+
+
+@pytest.fixture
+def add_study(tmp_path, monkeypatch):
+    """Add the study "new" to a copy of the cards, with one file and one line."""
+    data = tmp_path / "data"
+    shutil.copytree(datasets.DATA / "studies", data / "studies")
+    shutil.copy(datasets.DATA / "sources.toml", data)
+    listed = (datasets.DATA / "cards.toml").read_text()
+    (data / "cards.toml").write_text(listed.replace("studies = [", 'studies = [\n"new",'))
+
+    def add(card, source):
+        (tmp_path / "new.csv").write_bytes(source.encode())
+        sha256 = hashlib.sha256(source.encode()).hexdigest()
+        whole_card = f'source = "new.csv"\n{card}\n[download]\nsha256 = "{sha256}"'
+        (data / "studies/new.toml").write_text(whole_card)
+        datasets.toml.cache_clear()
+
+    monkeypatch.setattr(datasets, "DATA", data)
+    monkeypatch.setenv("BOUNDEDMIND_SOURCES", str(tmp_path))
+    yield add
+    datasets.toml.cache_clear()
+
+
+def test_a_new_table_needs_only_its_card(add_study):
+    card = """
+        aliases = ["novel"]
+        format = { layout = "table", figures = "scholastic", percentages = true, separator = ";" }
+    """
+    add_study(card, "code;N;O;E;I;A\nAA1;10;0;0;30;60")
+    assert datasets.cards()["new"] == {"source": "new.csv"}
+    assert datasets.aliases()["novel"] == "new"
+    shares = tables.published("new").set_index(["syllogism", "answer"]).share
+    assert shares["AA2"].to_dict() == {"A": 0.6, "I": 0.3, "E": 0, "O": 0, "NVC": 0.1}
+
+
+def test_new_trials_in_ccobras_form_need_only_their_card(add_study):
+    source = [
+        "id,sequence,task,response,rt",
+        "p10,0,All;x;y/All;y;z,NVC,3",
+        "p9,1,No;y;x/Some;y;z,Some not;z;x,4",
+        "p9,0,Some;x;y/All;z;y,Some;x;z,5",
+    ]
+    add_study('sittings = [1]\nformat.layout = "ccobra"', "\n".join(source))
+    assert load("new", trials=True).trials.to_numpy().tolist() == [
+        ["9", "1", "IA3", "Iac"],
+        ["9", "1", "EI4", "Oca"],
+        ["10", "1", "AA1", "NVC"],
+    ]
+
+
+def test_a_card_chooses_its_sittings(add_study):
+    source = "id,retest,sequence,enc_task,enc_response\n1,0,0,AA1,Aac\n1,1,0,AA1,Iac"
+    add_study('sittings = [2]\nformat.layout = "coded"', source)
+    assert load("new", trials=True).trials.to_numpy().tolist() == [["1", "2", "AA1", "Iac"]]
 
 
 @pytest.fixture
