@@ -3,37 +3,71 @@
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy import stats
 
 from boundedmind import datasets
 from boundedmind.errors import choose
 from boundedmind.syllogisms.logic import valid_answers
-from boundedmind.syllogisms.prediction import entrants, scoring
-from boundedmind.syllogisms.prediction.entrants import BASELINE
+from boundedmind.syllogisms.prediction import scoring
+from boundedmind.syllogisms.prediction.entrants import BASELINE, NOT_THEORIES
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS
+from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism
 
 MEASURES = {"accuracy": scoring.accuracy, "log_loss": scoring.log_loss}
+LOWER_IS_BETTER = ("log_loss",)
+
+# The quantile at the upper end of a 95% interval.
+UPPER_QUANTILE = 0.975
+STEPS_IN_A_BLOCK = 8
+CALIBRATION_BINS = 10
+NOTE_WIDTH = 76
 
 
-def trial_interval(values: np.ndarray, person: np.ndarray) -> tuple[float, float, float]:
-    """The mean over trials with a 95% interval that takes people, not trials, as independent."""
-    mean, n = float(values.mean()), np.count_nonzero(np.bincount(person))
-    if n < 2:
-        return mean, np.nan, np.nan
-    totals = np.bincount(person, values - mean)
-    half = stdtrit(n - 1, 0.975) * np.sqrt(totals @ totals * n / (n - 1)) / len(values)
-    return mean, mean - half, mean + half
+class TrialMean(NamedTuple):
+    """A mean over trials, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def trial_interval(values: np.ndarray, person: np.ndarray) -> TrialMean:
+    """The mean over trials with a 95% interval that takes people, not trials, as independent.
+
+    `person` numbers the person of each value. The standard error is the cluster-robust one, so
+    if everyone has as many trials, this is the t interval of the people's means.
+    """
+    mean = float(values.mean())
+    n_people = len(np.unique(person))
+    if n_people < 2:
+        return TrialMean(mean, np.nan, np.nan)
+    deviation_of_person = np.bincount(person, weights=values - mean)
+    variance_of_total = (deviation_of_person**2).sum() * n_people / (n_people - 1)
+    standard_error = np.sqrt(variance_of_total) / len(values)
+    margin = stats.t.ppf(UPPER_QUANTILE, df=n_people - 1) * standard_error
+    return TrialMean(mean, mean - margin, mean + margin)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """`results` holds what `scoring.cross_validate` gave for each model and for the baseline."""
+    """How well some models predicted people whom they were not fitted to.
+
+    people
+        The trials of `study`, as the models saw them.
+    fold
+        The fold in which each person was held out, or -1 if they were only trained on.
+    models
+        The names of the models to show.
+    results
+        What `scoring.cross_validate` gave for each model and for the baseline.
+    settings
+        The options of the comparison, for its JSON.
+    """
 
     study: Study
     people: Sequences
@@ -45,27 +79,35 @@ class Comparison:
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        """The trials that were scored, person by person, with each one's step and fold."""
+        """The trials that were scored, person by person, with each one's step and fold.
+
+        The added columns start with an underscore, so that they hide none of the study's own.
+        """
         assert self.study.trials is not None
-        person = pd.factorize(self.study.trials.person)[0]
+        person, _ = pd.factorize(self.study.trials.person)
         trials = self.study.trials.assign(_person=person).sort_values("_person", kind="stable")
+
         given = self.people.given
-        names = list(ANSWERS[self.people.n_answers])
-        return trials.assign(
-            answer=pd.Categorical.from_codes(self.people.answers[given], names),
-            _step=np.nonzero(given)[1] + 1,
+        _, earlier_trials = np.nonzero(given)
+        labels = list(ANSWERS[self.people.n_answers])
+        trials = trials.assign(
+            answer=pd.Categorical.from_codes(self.people.answers[given], labels),
+            _step=earlier_trials + 1,
             _fold=self.fold[trials._person],
-        ).loc[lambda t: t._fold >= 0]
+        )
+        return trials[trials._fold > scoring.TRAINING_ONLY]
 
     def chances(self, model: str, adapt: bool = True) -> np.ndarray:
-        """Trials × answers."""
+        """Trials × answers: the probabilities that a model gave."""
         choose(model, self.results, "a model of this comparison")
         adapting, fixed = self.results[model]
-        return adapting if adapt else fixed[self.trials._fold, self.trials.syllogism.cat.codes]
+        if adapt:
+            return adapting
+        return fixed[self.trials._fold, self._syllogisms]
 
     def measure(self, name: str, model: str, adapt: bool = True) -> np.ndarray:
         """Each trial's "accuracy" or "log_loss"."""
-        return MEASURES[name](self.chances(model, adapt), self.trials.answer.cat.codes.to_numpy())
+        return MEASURES[name](self.chances(model, adapt), self._answers)
 
     def scores(self, adapt: bool = True, against: str = BASELINE) -> pd.DataFrame:
         """Each model's scores, best first, and its paired gains over another, with intervals.
@@ -73,131 +115,200 @@ class Comparison:
         A positive gain is better, for log loss too.
         """
         person = self.trials._person.to_numpy()
-        rows: dict[str, dict[str, float]] = {}
-        other = {name: self.measure(name, against, adapt) for name in MEASURES}
-        for model in self.models:
-            rows[model] = row = {}
-            for name, sign in {"accuracy": 1, "log_loss": -1}.items():
+        rows: dict[str, dict[str, float]] = {model: {} for model in self.models}
+        for name in MEASURES:
+            other = self.measure(name, against, adapt)
+            for model, row in rows.items():
                 own = self.measure(name, model, adapt)
-                gain = trial_interval(sign * (own - other[name]) + 0.0, person)
+                gains = other - own if name in LOWER_IS_BETTER else own - other
+                gain = trial_interval(gains, person)
                 row[name] = own.mean()
-                row |= dict(zip((f"{name}_gain{end}" for end in ("", "_low", "_high")), gain))
-        return pd.DataFrame(rows).T.rename_axis("name").sort_values("log_loss", kind="stable")
+                row[f"{name}_gain"] = gain.mean
+                row[f"{name}_gain_low"] = gain.low
+                row[f"{name}_gain_high"] = gain.high
+        table = pd.DataFrame(rows).T.rename_axis("name")
+        return table.sort_values("log_loss", kind="stable")
 
     def by(self, what: str) -> pd.DataFrame:
         """Scores by "validity", "figure", "step" (trials seen, in eights), or a column of yours."""
-        syllogism = self.trials.syllogism.cat.codes.to_numpy()
-        if what == "validity":
-            valid = np.array([valid_answers(s) != (NVC,) for s in SYLLOGISMS])
-            labels = np.where(valid, "valid", "no valid conclusion")[syllogism]
-        elif what == "figure":
-            labels = np.array([s.figure for s in SYLLOGISMS])[syllogism]
-        elif what == "step":
-            labels = (self.trials._step.to_numpy() + 7) // 8 * 8
-        else:
-            labels = self.study.column(what).loc[self.trials.index].to_numpy()
-        parts = {model: self._each(model).groupby(labels).mean() for model in self.models}
+        labels = self._labels(what)
+        parts = {model: self._measures(model).groupby(labels).mean() for model in self.models}
         return pd.concat(parts, names=["name", what])
 
     def each_person(self) -> pd.DataFrame:
         """Each person's scores under each model."""
         ids = self.trials.person.to_numpy()
-        parts = {model: self._each(model).groupby(ids, sort=False).mean() for model in self.models}
+        parts = {
+            model: self._measures(model).groupby(ids, sort=False).mean() for model in self.models
+        }
         return pd.concat(parts, names=["name", "person"])
 
     def best_theories(self) -> pd.DataFrame:
         """For each person, the theory with the least log loss, and its lead over the next."""
-        loss = self.each_person().log_loss.unstack("name", sort=False)
-        loss = loss.drop(columns=list(entrants.NOT_THEORIES), errors="ignore")
-        if loss.shape[1] < 2:
+        losses = self.each_person().log_loss.unstack("name", sort=False)
+        losses = losses.drop(columns=list(NOT_THEORIES), errors="ignore")
+        if len(losses.columns) < 2:
             return pd.DataFrame(columns=["theory", "log_loss", "lead"]).rename_axis("person")
-        best, second = np.sort(loss, axis=1)[:, :2].T
+        best, second, *_ = np.sort(losses, axis=1).T
         return pd.DataFrame(
-            {"theory": loss.idxmin(axis=1), "log_loss": best, "lead": second - best}
+            {"theory": losses.idxmin(axis=1), "log_loss": best, "lead": second - best}
         )
 
     def calibration(self) -> pd.DataFrame:
         """For each tenth of predicted probability, how often those answers were given."""
-        given = np.eye(self.people.n_answers, dtype=bool)[self.trials.answer.cat.codes].ravel()
-        parts = {}
-        for model in self.models:
-            said = self.chances(model).ravel()
-            tenth = (said * 10).astype(int).clip(max=9)
-            n = pd.Series(np.bincount(tenth))
-            sums = {"predicted": np.bincount(tenth, said), "observed": np.bincount(tenth, given)}
-            parts[model] = pd.DataFrame(sums).div(n, axis=0).assign(n=n).dropna()
+        was_given = self._answers[:, None] == np.arange(self.people.n_answers)
+        parts = {
+            model: _calibration_bins(self.chances(model).ravel(), was_given.ravel())
+            for model in self.models
+        }
         return pd.concat(parts, names=["name", "tenth"])
 
     def ceiling(self) -> pd.DataFrame:
         """The best possible accuracy's range, from the retest study and from any sittings."""
         stored = datasets.table("retest_agreement").set_index("answers").agreement
-        low = {"retest study": stored[self.people.n_answers]}
+        agreements = {"retest study": stored[self.people.n_answers]}
+
         counts = self.people.counts()
-        if self.trials.sitting.nunique() > 1 and counts.sum(axis=-1).max() > 1:
-            low["these data"] = scoring.agreement(counts)
-        return pd.DataFrame({"low": low}).assign(high=lambda f: f.low**0.5).rename_axis("from")
+        several_sittings = self.trials.sitting.nunique() > 1
+        asked_again = counts.sum(axis=-1).max() > 1
+        if several_sittings and asked_again:
+            agreements["these data"] = scoring.agreement(counts)
+
+        low = pd.Series(agreements)
+        return pd.DataFrame({"low": low, "high": np.sqrt(low)}).rename_axis("from")
 
     def predictions(self) -> pd.DataFrame:
         """One row for each model, trial and way of predicting, with a column for each answer."""
-        known = self.trials[["person", "sitting", "_step", "_fold", "syllogism", "answer"]]
-        known = known.rename(columns=lambda c: c.lstrip("_")).assign(fold=known._fold + 1)
+        trials = self.trials
+        known = pd.DataFrame(
+            {
+                "person": trials.person,
+                "sitting": trials.sitting,
+                "step": trials._step,
+                "fold": trials._fold + 1,
+                "syllogism": trials.syllogism,
+                "answer": trials.answer,
+            }
+        )
         columns = [f"p_{answer}" for answer in ANSWERS[self.people.n_answers]]
-        parts = {
-            (model, adapt): known.join(
-                pd.DataFrame(self.chances(model, adapt), known.index, columns)
-            )
-            for model in self.models
-            for adapt in (True, False)
-        }
-        return pd.concat(parts, names=["model", "adapting"]).droplevel(2).reset_index()
+        parts = {}
+        for model in self.models:
+            for adapt in (True, False):
+                chances = pd.DataFrame(self.chances(model, adapt), known.index, columns)
+                parts[model, adapt] = known.join(chances)
+        table = pd.concat(parts, names=["model", "adapting", "trial"])
+        return table.droplevel("trial").reset_index()
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
-
-        def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-            table = table.reset_index()
-            return table.astype(object).where(table.notna(), None).to_dict("records")
-
         return {
             "format_version": 1,
             "data": self.study.name,
             "n_participants": self.trials._person.nunique(),
             "n_trials": len(self.trials),
             **self.settings,
-            "models": records(self.scores()),
-            "without_adapting": records(self.scores(adapt=False)),
-            **{f"by_{what}": records(self.by(what)) for what in ("validity", "figure")},
-            "calibration": records(self.calibration()),
-            "ceiling": records(self.ceiling()),
-            "best_theories": records(self.best_theories()),
+            "models": _records(self.scores()),
+            "without_adapting": _records(self.scores(adapt=False)),
+            "by_validity": _records(self.by("validity")),
+            "by_figure": _records(self.by("figure")),
+            "calibration": _records(self.calibration()),
+            "ceiling": _records(self.ceiling()),
+            "best_theories": _records(self.best_theories()),
             "notices": list(self.notices),
         }
 
     def __repr__(self) -> str:
         sizes = f"{self.trials._person.nunique():,} people, {len(self.trials):,} trials"
-        best = self.best_theories().theory.value_counts().rename("people").to_frame().T
-        both = {what: self.by(what).accuracy.unstack(sort=False) for what in ("validity", "figure")}
-        tables = {
-            f"Adapting to each person; gains over {BASELINE}, with 95% intervals": self.scores(),
-            "Without adapting": self.scores(adapt=False),
-            "Accuracy by validity and by figure": pd.concat(both.values(), axis=1),
-            "Calibration: mean gap between predicted and observed": self._gaps(),
-            "Each person's best theory": best,
-            "The best possible accuracy": self.ceiling(),
-        }
         lines = [f"{self.study.name}: {sizes}, {self.people.n_answers} answers, held out"]
-        for title, table in tables.items():
-            table = table.rename(columns=lambda c: c.split("_")[-1] if "_gain" in str(c) else c)
-            text = table.rename_axis(index=None, columns=None).to_string(float_format="%.3f")
-            lines += [] if table.empty else [f"\n{title}\n{text}"]
-        return "\n".join([*lines, *(fill(f"Note: {notice}", 76) for notice in self.notices)])
+        for title, table in self._printed_tables().items():
+            if not table.empty:
+                lines += ["", title, _as_text(table)]
+        lines += [fill(f"Note: {notice}", NOTE_WIDTH) for notice in self.notices]
+        return "\n".join(lines)
 
-    def _each(self, model: str) -> pd.DataFrame:
+    @property
+    def _syllogisms(self) -> np.ndarray:
+        """Each trial's position in `SYLLOGISMS`."""
+        return self.trials.syllogism.cat.codes.to_numpy()
+
+    @property
+    def _answers(self) -> np.ndarray:
+        """The position of each trial's answer among the columns of `chances`."""
+        return self.trials.answer.cat.codes.to_numpy()
+
+    def _measures(self, model: str) -> pd.DataFrame:
+        """Trials × measures, for a model that adapts."""
         return pd.DataFrame({name: self.measure(name, model) for name in MEASURES})
 
-    def _gaps(self) -> pd.DataFrame:
-        bins = self.calibration()
-        sums = (
-            bins.assign(gap=(bins.predicted - bins.observed).abs() * bins.n).groupby("name").sum()
-        )
-        return (sums.gap / sums.n).sort_values().to_frame("gap")
+    def _labels(self, what: str) -> np.ndarray:
+        """The group into which `by` puts each trial."""
+        if what == "validity":
+            validities = np.array([_validity(syllogism) for syllogism in SYLLOGISMS])
+            return validities[self._syllogisms]
+        if what == "figure":
+            figures = np.array([syllogism.figure for syllogism in SYLLOGISMS])
+            return figures[self._syllogisms]
+        if what == "step":
+            # A block goes by the number of its last step.
+            block = np.ceil(self.trials._step.to_numpy() / STEPS_IN_A_BLOCK).astype(int)
+            return block * STEPS_IN_A_BLOCK
+        return self.study.column(what).loc[self.trials.index].to_numpy()
+
+    def _printed_tables(self) -> dict[str, pd.DataFrame]:
+        """The tables of the printed summary, by title."""
+        by_validity = self.by("validity").accuracy.unstack(sort=False)
+        by_figure = self.by("figure").accuracy.unstack(sort=False)
+        followers = self.best_theories().theory.value_counts()
+        return {
+            f"Adapting to each person; gains over {BASELINE}, with 95% intervals": self.scores(),
+            "Without adapting": self.scores(adapt=False),
+            "Accuracy by validity and by figure": pd.concat([by_validity, by_figure], axis=1),
+            "Calibration: mean gap between predicted and observed": _mean_gaps(self.calibration()),
+            "Each person's best theory": followers.to_frame("people").T,
+            "The best possible accuracy": self.ceiling(),
+        }
+
+
+def _validity(syllogism: Syllogism) -> str:
+    """Whether anything follows from a syllogism, in words."""
+    return "no valid conclusion" if NVC in valid_answers(syllogism) else "valid"
+
+
+def _calibration_bins(predicted: np.ndarray, observed: np.ndarray) -> pd.DataFrame:
+    """The means of both in each bin of predicted probability that is not empty, and its size."""
+    # A probability of exactly 1 belongs to the last bin.
+    bins = (predicted * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
+    sizes = pd.Series(np.bincount(bins))
+    table = pd.DataFrame(
+        {
+            "predicted": np.bincount(bins, weights=predicted) / sizes,
+            "observed": np.bincount(bins, weights=observed) / sizes,
+            "n": sizes,
+        }
+    )
+    return table[sizes > 0]
+
+
+def _mean_gaps(calibration: pd.DataFrame) -> pd.DataFrame:
+    """Each model's gap between predicted and observed, averaged over its bins by their sizes."""
+    gaps = (calibration.predicted - calibration.observed).abs()
+    total_gap = (gaps * calibration.n).groupby("name").sum()
+    total_size = calibration.n.groupby("name").sum()
+    return (total_gap / total_size).sort_values().to_frame("gap")
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows, labels included, with None for NaN, which JSON lacks."""
+    table = table.reset_index()
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def _as_text(table: pd.DataFrame) -> str:
+    """A table as it is printed. A gain follows its measure, so its header need not repeat that."""
+    short_headers = {}
+    for name in MEASURES:
+        short_headers[f"{name}_gain"] = "gain"
+        short_headers[f"{name}_gain_low"] = "low"
+        short_headers[f"{name}_gain_high"] = "high"
+    table = table.rename(columns=short_headers).rename_axis(index=None, columns=None)
+    return table.to_string(float_format="%.3f")

@@ -1,6 +1,13 @@
-"""The models that can enter a comparison, by name."""
+"""The models that can enter a comparison, by name.
 
-from collections.abc import Callable, Iterable, Mapping
+To add one, write it in a new file, import it here, and give it a line in `ENTRANTS`. Then
+`compare`, `report` and CCOBRA's benchmarks all know its name. The simplest model is a theory::
+
+    def copying(syllogism: Syllogism) -> list[str]:
+        return [quantifier + "ac" for quantifier in syllogism.quantifiers]
+"""
+
+from collections.abc import Iterable, Mapping
 from inspect import signature
 from typing import Any
 
@@ -35,26 +42,43 @@ def entries(models: Entries, answers: int, noise: str = "uniform") -> dict[str, 
     predictor (a function of training sequences and a random generator).
     """
     choose(noise, predictors.NOISES, "a noise model")
-    models = ENTRANTS if models is None else [models] if isinstance(models, str) else models
-    named = models if isinstance(models, Mapping) else {name: name for name in models}
+    named = _by_name(models)
     if not named:
         raise InputError("There is nothing to compare. Name at least one model, such as phm.")
-    return {name: _predictor(model, answers, noise) for name, model in named.items()}
+    return {name: _as_predictor(model, answers, noise) for name, model in named.items()}
 
 
-def _predictor(model: Any, answers: int, noise: str) -> Predictor:
+def lists_answers(model: Any) -> bool:
+    """Whether a model is a function of a syllogism alone, and so needs a noise model."""
+    if isinstance(model, PHM | Table):
+        return False
+    try:
+        signature(model).bind("a syllogism")
+    except TypeError:
+        return False
+    return True
+
+
+def _by_name(models: Entries) -> Mapping[str, Any]:
+    """Each way of choosing models, as a mapping from the name to show to the model."""
+    if models is None:
+        return ENTRANTS
+    if isinstance(models, Mapping):
+        return models
+    if isinstance(models, str):
+        return {models: models}
+    return {name: name for name in models}
+
+
+def _as_predictor(model: Any, answers: int, noise: str) -> Predictor:
+    """Any kind of model as a predictor of this many answers."""
     if not isinstance(model, PHM | Table) and not callable(model):
         choose(model, ENTRANTS, "a model")
         model = ENTRANTS[model]
-    if isinstance(model, PHM | Table):
-        return predictors.from_table(model.table(answers) if isinstance(model, PHM) else model)
-    return model if _takes_two(model) else predictors.noisy(rivals.allowed(model, answers), noise)
-
-
-def _takes_two(function: Callable[..., Any]) -> bool:
-    """Whether one argument is not enough, as it is for a theory."""
-    try:
-        signature(function).bind(None)
-    except TypeError:
-        return True
-    return False
+    if isinstance(model, PHM):
+        return predictors.from_table(model.table(answers))
+    if isinstance(model, Table):
+        return predictors.from_table(model)
+    if lists_answers(model):
+        return predictors.noisy(rivals.allowed(model, answers), noise)
+    return model

@@ -10,30 +10,57 @@ The settings below were chosen on ids 1 to 100 of RG16 and on the retest study.
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri, softmax
 from scipy.stats import qmc
 
-from boundedmind.syllogisms.prediction.features import features
+from boundedmind.syllogisms.prediction.features import family, features
+from boundedmind.syllogisms.prediction.laplace_em import Shrinkage, fit_population
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS, mirrored
 
-# Prior variances of the common log odds: of each feature, of what a cell shares with its mirror
-# image, and of what is its own.
-FEATURE, MIRROR, CELL = 2.0, 0.15, 0.03
-# The prior variance of a strength, and how many imagined people hold its correlations near 0.
-STRENGTH, IMAGINED = 0.5, 20
-# The share of a belief that is forgotten in each trial, and the variance of one trial's log odds.
-DRIFT, JITTER = 0.01, 0.01
+# A common log odds has three parts, with these prior variances: one for each of its features,
+# one that it shares with its mirror image, and one of its own.
+FEATURE = 2.0
+MIRROR = 0.15
+CELL = 0.03
+
+# The prior variance of a strength, and how many imagined people hold its variance near that.
+STRENGTH = 0.5
+IMAGINED_FOR_VARIANCE = 3
+# How many imagined people hold the correlations between strengths near 0.
+IMAGINED = 20
+
+# The share of a belief that is forgotten in each trial.
+DRIFT = 0.01
+# The variance of the noise in one trial's log odds.
+JITTER = 0.01
+
+# The rounds of expectation–maximisation.
 ROUNDS = 5
 # Training takes a random sample of a larger study, which keeps its memory bounded.
 MAX_PEOPLE = 1000
+# An average over a normal belief is taken at this many fixed points, and at their negatives.
+SOBOL_POINTS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Habits:
-    """`common` is 64 × answers, `design` is that × features, and `covariance` is of strengths."""
+    """The model, once it has been fitted to a population.
+
+    names
+        The features whose strengths differ between people.
+    common
+        64 × answers: the log odds that everyone shares.
+    design
+        64 × answers × features: the features of each answer.
+    covariance
+        Features × features: how the strengths vary over people, around 0.
+    drift
+        The share of a belief that is forgotten in each trial.
+    """
 
     names: tuple[str, ...]
     common: np.ndarray
@@ -44,12 +71,35 @@ class Habits:
     def start(self, people: int) -> "Beliefs":
         """Meet new people, of whom only the population is known."""
         mean = np.zeros((people, len(self.names)))
-        return Beliefs(self, mean, np.tile(self.covariance, (people, 1, 1)))
+        covariance = np.tile(self.covariance, (people, 1, 1))
+        return Beliefs(self, mean, covariance)
+
+
+class Outlook(NamedTuple):
+    """What the log odds of each person's next trial may be: `centre + root @ z`, with z normal.
+
+    There are far fewer answers than features, so averaging over z is cheaper than averaging over
+    strengths, and a trial can tell us about the strengths only through z.
+
+    chances
+        People × answers × points: the answer probabilities at each of the standard points z.
+    root
+        People × answers × answers: the Cholesky factor of the covariance of the log odds.
+    with_strengths
+        People × answers × features: the covariance of the log odds with the strengths.
+    """
+
+    chances: np.ndarray
+    root: np.ndarray
+    with_strengths: np.ndarray
 
 
 @dataclass(eq=False)
 class Beliefs:
-    """The mean and covariance of each person's strengths, given their answers so far."""
+    """A normal belief about each person's strengths, given their answers so far.
+
+    `mean` is people × features, and `cov` is people × features × features.
+    """
 
     model: Habits
     mean: np.ndarray
@@ -57,28 +107,41 @@ class Beliefs:
 
     def predict(self, syllogisms: np.ndarray) -> np.ndarray:
         """The answer probabilities, averaged over what each person's strengths may be."""
-        return self._imagine(syllogisms)[0].mean(axis=-1)
+        return self._outlook(syllogisms).chances.mean(axis=-1)
 
     def learn(self, syllogisms: np.ndarray, answers: np.ndarray) -> None:
-        """Bayes' rule, and then the normal with the posterior's mean and covariance."""
-        chances, root, cross = self._imagine(syllogisms)
-        z, weight = _normals(chances.shape[1]), chances[np.arange(len(answers)), answers]
-        weight = weight / weight.sum(axis=1, keepdims=True)
-        shift = weight @ z
-        spread = (z.T * weight[:, None]) @ z - shift[:, :, None] * shift[:, None]
-        gain, kept = np.linalg.inv(root) @ cross, 1 - self.model.drift
-        self.mean = kept * (self.mean + (shift[:, None] @ gain)[:, 0])
-        self.cov += gain.swapaxes(1, 2) @ ((spread - np.eye(z.shape[1])) @ gain)
+        """Bayes' rule, then the normal with the posterior's mean and covariance, then drift."""
+        outlook = self._outlook(syllogisms)
+        # Each point z stands for log odds that the person may have had in this trial.
+        n_people, n_answers, _ = outlook.chances.shape
+        likelihood = outlook.chances[np.arange(n_people), answers]
+        posterior = likelihood / likelihood.sum(axis=1, keepdims=True)
+        z_mean, z_cov = _moments(_standard_points(n_answers), posterior)
+
+        # Before the answer, z had the mean 0 and the covariance I. The strengths follow its
+        # change by their regression on it.
+        slopes = np.linalg.inv(outlook.root) @ outlook.with_strengths
+        self.mean = self.mean + np.einsum("pa,paf->pf", z_mean, slopes)
+        self.cov += slopes.mT @ ((z_cov - np.eye(n_answers)) @ slopes)
+        self._drift()
+
+    def _drift(self) -> None:
+        """Move each belief back towards the population, as the person may have changed."""
+        kept = 1 - self.model.drift
+        self.mean *= kept
         self.cov *= kept**2
         self.cov += (1 - kept**2) * self.model.covariance
 
-    def _imagine(self, syllogisms: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """People × answers × points; a root of the log odds' covariance; theirs with strengths."""
+    def _outlook(self, syllogisms: np.ndarray) -> Outlook:
+        """What these beliefs imply for one syllogism each."""
         design = self.model.design[syllogisms]
-        cross, n = design @ self.cov, design.shape[1]
-        root = np.linalg.cholesky(cross @ design.swapaxes(1, 2) + JITTER * np.eye(n))
-        centre = self.model.common[syllogisms][..., None] + design @ self.mean[..., None]
-        return softmax(centre + root @ _normals(n).T, axis=1), root, cross
+        n_answers = design.shape[1]
+        centre = self.model.common[syllogisms] + np.einsum("paf,pf->pa", design, self.mean)
+        with_strengths = design @ self.cov
+        covariance = with_strengths @ design.mT + JITTER * np.eye(n_answers)
+        root = np.linalg.cholesky(covariance)
+        log_odds = centre[..., None] + root @ _standard_points(n_answers).T
+        return Outlook(softmax(log_odds, axis=1), root, with_strengths)
 
 
 def habits(
@@ -93,75 +156,47 @@ def habits(
     """
     if len(train) > MAX_PEOPLE:
         train = train[rng.choice(len(train), MAX_PEOPLE, replace=False)]
-    counts, table = train.counts(), features(train.n_answers)
-    names = [name for name in table if personal is None or name.split(":")[0] in personal]
-    flat, n = table[names].to_numpy(), len(train)
-    design, prior = flat.reshape(64, train.n_answers, -1), _common_precision(train.n_answers)
-    common, strengths = np.zeros(design.shape[:2]), np.zeros((n, len(names)))
-    covariance = STRENGTH * np.eye(len(names))
-
-    def chances() -> np.ndarray:
-        return softmax(common + (strengths @ flat.T).reshape(counts.shape), axis=-1)
-
-    for _ in range(5):
-        common += _common_step(counts, chances(), common, prior)
-    for turn in range(ROUNDS):
-        for _ in range(2 if turn else 4):
-            step, doubt = _personal_step(counts, chances(), design, strengths, covariance)
-            strengths += step
-        common += design @ strengths.mean(axis=0)
-        strengths -= strengths.mean(axis=0)
-        common += _common_step(counts, chances(), common, prior)
-        scatter = strengths.T @ strengths + doubt.sum(axis=0)
-        apart = np.diag(np.diag(scatter) + 3 * STRENGTH) / (n + 3)
-        covariance = (scatter + IMAGINED * apart) / (n + IMAGINED)
-    return Habits(tuple(names), common, design, covariance, drift)
-
-
-def _common_step(
-    counts: np.ndarray, p: np.ndarray, common: np.ndarray, prior: np.ndarray
-) -> np.ndarray:
-    """One damped step of Newton's method for the common log odds."""
-    expected, n = counts.sum(axis=-1, keepdims=True) * p, p.shape[-1]
-    blocks = np.eye(n) * expected.sum(axis=0)[:, None] - np.einsum("isa,isb->sab", expected, p)
-    curvature = prior.copy()
-    curvature.reshape(64, n, 64, n)[range(64), :, range(64)] += blocks
-    slope = (counts - expected).sum(axis=0).ravel() - prior @ common.ravel()
-    step = np.linalg.solve(curvature, slope).reshape(64, n)
-    return step / max(1, abs(step).max() / 2)
-
-
-def _personal_step(
-    counts: np.ndarray, p: np.ndarray, design: np.ndarray, strengths: np.ndarray, cov: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The same for everyone's strengths, with the posterior covariance that goes with each."""
-    (n, d), asked = strengths.shape, counts.sum(axis=-1, keepdims=True)
-    flat, precision = design.reshape(-1, d), np.linalg.inv(cov)
-    squares = (asked * p).reshape(n, -1) @ (flat[:, :, None] * flat[:, None]).reshape(-1, d * d)
-    mean = (p.swapaxes(0, 1) @ design).swapaxes(0, 1)
-    curvature = squares.reshape(n, d, d) - (asked * mean).swapaxes(1, 2) @ mean + precision
-    doubt = np.linalg.inv(curvature)
-    slope = (counts - asked * p).reshape(n, -1) @ flat - strengths @ precision
-    step = (doubt @ slope[..., None])[..., 0]
-    return step / np.maximum(1, abs(step).max(axis=1, keepdims=True) / 1.5), doubt
+    table = features(train.n_answers)
+    names = [name for name in table if personal is None or family(name) in personal]
+    design = table[names].to_numpy().reshape(len(SYLLOGISMS), train.n_answers, len(names))
+    shrinkage = Shrinkage(
+        common_precision=_common_precision(train.n_answers),
+        variance=STRENGTH,
+        people_for_variances=IMAGINED_FOR_VARIANCE,
+        people_for_correlations=IMAGINED,
+    )
+    population = fit_population(train.counts(), design, shrinkage, ROUNDS)
+    return Habits(tuple(names), population.common, design, population.covariance, drift)
 
 
 @cache
-def _common_precision(answers: int) -> np.ndarray:
-    """Cells are alike if they share features, or mirror each other when premises are swapped."""
-    names, flat = ANSWERS[answers], features(answers).to_numpy()
-    twins = [
-        SYLLOGISMS.index(s.swapped()) * answers + names.index(mirrored(a))
-        for s in SYLLOGISMS
-        for a in names
-    ]
-    own = np.eye(len(flat))
-    return np.linalg.inv(FEATURE * flat @ flat.T + MIRROR * (own + own[twins]) + CELL * own)
+def _common_precision(n_answers: int) -> np.ndarray:
+    """Cells × cells: the inverse of the prior covariance of the common log odds.
+
+    Cells are alike if they share features, or mirror each other when the premises are swapped.
+    """
+    cells = [(syllogism, answer) for syllogism in SYLLOGISMS for answer in ANSWERS[n_answers]]
+    position = {cell: number for number, cell in enumerate(cells)}
+    images = [position[syllogism.swapped(), mirrored(answer)] for syllogism, answer in cells]
+    same_cell = np.eye(len(cells))
+    same_or_image = same_cell + same_cell[images]
+    values = features(n_answers).to_numpy()
+    covariance = FEATURE * values @ values.T + MIRROR * same_or_image + CELL * same_cell
+    return np.linalg.inv(covariance)
 
 
 @cache
-def _normals(answers: int) -> np.ndarray:
-    """Fixed points with exactly the mean and covariance of a standard normal."""
-    half = ndtri(qmc.Sobol(answers, seed=0).random(64))
-    points = np.vstack([half, -half])
-    return points @ np.linalg.inv(np.linalg.cholesky(points.T @ points / len(points))).T
+def _standard_points(dimensions: int) -> np.ndarray:
+    """Points × dimensions, with exactly the mean and covariance of a standard normal."""
+    uniform = qmc.Sobol(dimensions, seed=0).random(SOBOL_POINTS)
+    normal = ndtri(uniform)
+    centred = np.vstack([normal, -normal])
+    root = np.linalg.cholesky(centred.T @ centred / len(centred))
+    return centred @ np.linalg.inv(root).T
+
+
+def _moments(points: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each person's mean and covariance of the same points, under weights of people × points."""
+    mean = weights @ points
+    mean_products = (points.T * weights[:, None, :]) @ points
+    return mean, mean_products - mean[:, :, None] * mean[:, None, :]

@@ -12,6 +12,9 @@ import numpy as np
 
 from boundedmind.syllogisms.prediction.sequences import Sequences
 
+# The most people in one session, so that its memory does not grow with the study.
+PEOPLE_AT_ONCE = 256
+
 
 class Session(Protocol):
     """Several people, each part of the way through their trials."""
@@ -35,14 +38,21 @@ Predictor = Callable[[Sequences, np.random.Generator], Fitted]
 
 def run(fitted: Fitted, people: Sequences) -> np.ndarray:
     """Trials × answers, person by person: the probabilities, made one trial at a time."""
-    parts = []
-    # In batches, so that a session's memory does not grow with the study.
-    for first in range(0, len(people), 256):
-        batch = people[first : first + 256]
-        session = fitted.start(len(batch))
-        chances = np.empty((*batch.answers.shape, batch.n_answers), dtype=np.float32)
-        for step, (asked, given) in enumerate(zip(batch.syllogisms.T, batch.answers.T)):
-            chances[:, step] = session.predict(asked.clip(0).astype(int))
-            session.learn(asked.clip(0).astype(int), given.clip(0).astype(int))
-        parts.append(chances[batch.given])
-    return np.concatenate(parts)
+    firsts = range(0, len(people), PEOPLE_AT_ONCE)
+    batches = (people[first : first + PEOPLE_AT_ONCE] for first in firsts)
+    return np.concatenate([_run_session(fitted, batch) for batch in batches])
+
+
+def _run_session(fitted: Fitted, people: Sequences) -> np.ndarray:
+    """Trials × answers, for people who go through their trials side by side."""
+    # Someone who has finished gets dummy trials, whose predictions are dropped at the end.
+    syllogisms = np.where(people.given, people.syllogisms, 0).astype(int)
+    answers = np.where(people.given, people.answers, 0).astype(int)
+    n_people, n_steps = syllogisms.shape
+
+    session = fitted.start(n_people)
+    chances = np.empty((n_people, n_steps, people.n_answers), dtype=np.float32)
+    for step in range(n_steps):
+        chances[:, step] = session.predict(syllogisms[:, step])
+        session.learn(syllogisms[:, step], answers[:, step])
+    return chances[people.given]

@@ -1,4 +1,8 @@
-"""Baselines, tables and theories, each made into a predictor."""
+"""Baselines, tables and theories, each made into a predictor.
+
+An answer that was predicted to be impossible has an infinite log loss. So each predictor is
+smoothed, to leave some probability for what it has not seen.
+"""
 
 from typing import Any
 
@@ -12,20 +16,32 @@ from boundedmind.syllogisms.prediction.interface import Predictor
 from boundedmind.syllogisms.prediction.mixture import Mixture
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.table import Table
-from boundedmind.syllogisms.task import ANSWERS
+from boundedmind.syllogisms.task import ANSWERS, NVC, QUANTIFIERS, SYLLOGISMS
 from boundedmind.syllogisms.variants import PHM
 
 NOISES = ("uniform", "base_rate", "nvc")
+# The lapse rates that a person may have: the middles of twenty equal steps from 0 to 1.
+LAPSE_RATES = np.linspace(0.025, 0.975, 20)
+
+# What is added to counts before they are turned into probabilities.
+HALF_COUNT = 0.5
+TRACE_COUNT = 0.01
+# The least probability in a table that is fitted to everyone, and in one drawn for one person.
+POOLED_FLOOR = 1e-9
+PERSONAL_FLOOR = 1e-12
+
+GIBBS_WARM_UP = 10
 
 
 def guessing(train: Sequences, rng: np.random.Generator) -> Mixture:
     """Every answer is as likely as any other."""
-    return Mixture.single(np.ones((64, train.n_answers)))
+    return Mixture.single(np.ones((len(SYLLOGISMS), train.n_answers)))
 
 
 def most_frequent(train: Sequences, rng: np.random.Generator) -> Mixture:
     """Other people's answers to this syllogism, plus half a count for each."""
-    return Mixture.single(train.counts().sum(axis=0) + 0.5)
+    pooled = train.counts().sum(axis=0)
+    return Mixture.single(pooled + HALF_COUNT)
 
 
 def from_table(table: Table) -> Predictor:
@@ -36,8 +52,9 @@ def from_table(table: Table) -> Predictor:
             raise InputError(
                 f"The data have {train.n_answers} answers. Give a table with the same."
             )
-        p = maximum_likelihood(table, train.counts().sum(axis=0) + 0.01)
-        return Mixture.single((table.offset + table.design @ p).clip(1e-9))
+        pooled = train.counts().sum(axis=0)
+        parameters = maximum_likelihood(table, pooled + TRACE_COUNT)
+        return Mixture.single(table.probabilities(parameters).clip(min=POOLED_FLOOR))
 
     return fit
 
@@ -45,36 +62,64 @@ def from_table(table: Table) -> Predictor:
 def individual_phm(train: Sequences, rng: np.random.Generator, size: int = 1000) -> Mixture:
     """PHM with a new person's parameters like those of someone already seen.
 
-    The tables are posterior draws of the training people, so they keep the correlations.
+    The `size` tables are posterior draws of the training people, so they keep the correlations.
     """
     kinds = counting.count_kinds(train.counts())
+    prior = _population_prior(kinds)
+    # Going round the people in a random order gives each an equal share of the tables.
+    chosen = np.resize(rng.permutation(len(train)), size)
+    draws = conjugate.gibbs(kinds[chosen], 1, rng, prior, chains=1, warm_up=GIBBS_WARM_UP)
+    branches = draws.reshape(size, len(tree.BRANCHES))
+
+    parameters = tree.to_parameters(branches, train.n_answers)
+    tables = PHM().table(train.n_answers).probabilities(parameters)
+    kinds_last = np.ascontiguousarray(np.moveaxis(tables, 0, -1))
+    return Mixture(kinds_last.clip(min=PERSONAL_FLOOR), np.full(size, 1 / size))
+
+
+def _population_prior(kinds: np.ndarray) -> priors.Prior:
+    """How each branch of PHM's tree varies over these people, as a prior for any one of them."""
     taken, passed, unsure = counting.branch_counts(kinds)
-    passed = passed + unsure @ np.hstack([np.eye(4), np.ones((4, 2))])
-    population = Betas.fit(taken, passed)
+    # An NVC whose path is unsure is counted as having come the long way: past the error, past
+    # the entailment, and past the min-answer of its own max-quantifier.
+    own_min_answer = np.eye(len(QUANTIFIERS))
+    entailment_and_error = np.ones((len(QUANTIFIERS), 2))
+    long_way = np.hstack([own_min_answer, entailment_and_error])
+    population = Betas.fit(taken, passed + unsure @ long_way)
+
     # Half a trial each way keeps a small study from ruling out what it has not seen.
-    shapes: dict[str, Any] = dict(zip(tree.BRANCHES, zip(population.a + 0.5, population.b + 0.5)))
-    someone = kinds[rng.permutation(len(kinds))[np.arange(size) % len(kinds)]]
-    q = conjugate.gibbs(someone, 1, rng, priors.Prior(**shapes, max_u=1), 1, warm_up=10)[0, 0]
-    table = PHM().table(train.n_answers)
-    tables = table.offset[..., None] + table.design @ tree.to_parameters(q, train.n_answers).T
-    return Mixture(tables.clip(1e-12), np.full(size, 1 / size))
+    shapes: dict[str, Any] = {
+        branch: (a + HALF_COUNT, b + HALF_COUNT)
+        for branch, a, b in zip(tree.BRANCHES, population.a, population.b)
+    }
+    return priors.Prior(**shapes, max_u=1)
 
 
 def noisy(allowed: np.ndarray, noise: str = "uniform") -> Predictor:
-    """A theory with lapses, whose rate differs between people.
+    """A theory with lapses, whose rate differs between people. `allowed` is 64 × answers.
 
     A person picks evenly among the allowed answers, or lapses. A lapse is any answer ("uniform"),
     an answer as often as others give it overall ("base_rate"), or NVC half of the time ("nvc").
     """
     choose(noise, NOISES, "a noise model")
-    rates, n = np.linspace(0.025, 0.975, 20), allowed.shape[1]
 
     def fit(train: Sequences, rng: np.random.Generator) -> Mixture:
         counts = train.counts()
-        overall = counts.sum(axis=(0, 1)) + 1
-        lapses = {"uniform": np.ones(n), "base_rate": overall, "nvc": np.r_[np.ones(n - 1), n - 1]}
-        lapse = lapses[noise][:, None] / lapses[noise].sum()
-        follow = allowed / allowed.sum(axis=1, keepdims=True)
-        return Mixture.fit(follow[..., None] * (1 - rates) + lapse * rates, counts)
+        following = allowed / allowed.sum(axis=1, keepdims=True)
+        lapsing = _lapse_probabilities(noise, counts)
+        tables = [(1 - rate) * following + rate * lapsing for rate in LAPSE_RATES]
+        return Mixture.fit(np.stack(tables, axis=-1), counts)
 
     return fit
+
+
+def _lapse_probabilities(noise: str, counts: np.ndarray) -> np.ndarray:
+    """The probability of each answer in a lapse, given counts of people × 64 × answers."""
+    n_answers = counts.shape[-1]
+    weights = np.ones(n_answers)
+    if noise == "base_rate":
+        weights += counts.sum(axis=(0, 1))
+    elif noise == "nvc":
+        n_conclusions = n_answers - 1
+        weights[ANSWERS[n_answers].index(NVC)] = n_conclusions
+    return weights / weights.sum()

@@ -11,7 +11,11 @@ from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism, undirected
 
 Theory = Callable[[Syllogism], Collection[str]]
-NEGATIVE, PARTICULAR = set("EO"), set("IO")
+
+NEGATIVE = {"E", "O"}
+PARTICULAR = {"I", "O"}
+# TransSet ranks All above No, and both above the particular quantifiers.
+FIRMNESS = {"A": 2, "E": 1, "I": 0, "O": 0}
 
 
 def both_ways(quantifiers: str) -> list[str]:
@@ -22,28 +26,55 @@ def both_ways(quantifiers: str) -> list[str]:
 def atmosphere(syllogism: Syllogism) -> list[str]:
     """The conclusion is negative if a premise is, and particular if a premise is."""
     mood = set(syllogism.quantifiers)
-    return both_ways("AIEO"[2 * bool(mood & NEGATIVE) + bool(mood & PARTICULAR)])
+    if mood & NEGATIVE:
+        return both_ways("O" if mood & PARTICULAR else "E")
+    return both_ways("I" if mood & PARTICULAR else "A")
 
 
 def matching(syllogism: Syllogism) -> list[str]:
     """Copy the more cautious quantifier: No, before Some or Some not, before All."""
     mood = set(syllogism.quantifiers)
-    return both_ways("E" if "E" in mood else "IO" if mood & PARTICULAR else "A")
+    if "E" in mood:
+        return both_ways("E")
+    if mood & PARTICULAR:
+        return both_ways("IO")
+    return both_ways("A")
 
 
 def transset(syllogism: Syllogism) -> list[str]:
     """Pass a set from one end term to the other (Brand, Riesterer & Ragni, 2019).
 
-    Figures 1 and 2 are paths already. In figure 3 the path ends at the firmer premise, in figure
-    4 it starts there, and a tie gives NVC. So does a negative first step, unless All follows it.
+    The answer is NVC if there is no path, or if its first step is negative and All does not
+    follow. Otherwise it runs along the path, with the quantifier that atmosphere gives.
     """
-    firmness = {"A": 2, "E": 1, "I": 0, "O": 0}
-    lead = firmness[syllogism[0]] - firmness[syllogism[1]]
-    forward = {1: 1, 2: -1, 3: -lead, 4: lead}[syllogism.figure]
-    start, end = syllogism.quantifiers[:: 1 if forward > 0 else -1]
-    if forward == 0 or (start in NEGATIVE and end != "A"):
+    path = _path(syllogism)
+    if path is None:
         return [NVC]
-    return [atmosphere(syllogism)[forward < 0]]
+    if path == "ac":
+        first_step, second_step = syllogism.quantifiers
+    else:
+        second_step, first_step = syllogism.quantifiers
+    if first_step in NEGATIVE and second_step != "A":
+        return [NVC]
+    return [answer for answer in atmosphere(syllogism) if answer.endswith(path)]
+
+
+def _path(syllogism: Syllogism) -> str | None:
+    """The way in which TransSet passes its set: "ac", "ca", or None if there is no path.
+
+    Figures 1 and 2 are paths already. In figure 3 the path ends at the firmer premise, in figure
+    4 it starts there, and a tie leaves none.
+    """
+    if syllogism.figure == 1:
+        return "ac"
+    if syllogism.figure == 2:
+        return "ca"
+    with_a, with_c = (FIRMNESS[quantifier] for quantifier in syllogism.quantifiers)
+    if with_a == with_c:
+        return None
+    if syllogism.figure == 3:
+        return "ac" if with_c > with_a else "ca"
+    return "ac" if with_a > with_c else "ca"
 
 
 @cache
@@ -54,6 +85,7 @@ def published(name: str) -> dict[str, list[str]]:
 
 
 def _from_table(name: str) -> Theory:
+    """A theory that looks its answers up. The table is not read until one is needed."""
     return lambda syllogism: published(name)[syllogism]
 
 
@@ -69,12 +101,20 @@ THEORIES: dict[str, Theory] = {
 
 def allowed(theory: Theory, answers: int = 9) -> np.ndarray:
     """64 × answers: whether a theory allows each answer."""
-    table = np.zeros((64, answers), dtype=bool)
-    for row, syllogism in zip(table, SYLLOGISMS):
-        given = theory(syllogism)
-        if not given:
-            raise InputError(f"The theory allows no answer to {syllogism}. Return NVC at least.")
-        for answer in [given] if isinstance(given, str) else given:
-            choose(answer, ANSWERS[9], f"an answer that a theory can give to {syllogism}")
-            row[ANSWERS[answers].index(answer if answers == 9 else undirected(answer))] = True
+    table = np.zeros((len(SYLLOGISMS), answers), dtype=bool)
+    for row, syllogism in enumerate(SYLLOGISMS):
+        for answer in _checked_answers(theory, syllogism):
+            label = answer if answers == 9 else undirected(answer)
+            table[row, ANSWERS[answers].index(label)] = True
     return table
+
+
+def _checked_answers(theory: Theory, syllogism: Syllogism) -> list[str]:
+    """What a theory allows, as a list of real answers. A theory may return a single one bare."""
+    returned = theory(syllogism)
+    if not returned:
+        raise InputError(f"The theory allows no answer to {syllogism}. Return NVC at least.")
+    answers = [returned] if isinstance(returned, str) else list(returned)
+    for answer in answers:
+        choose(answer, ANSWERS[9], f"an answer that a theory can give to {syllogism}")
+    return answers

@@ -1,5 +1,6 @@
 """People's trials in the order in which they were answered."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,12 +8,19 @@ import pandas as pd
 
 from boundedmind.errors import InputError
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import ANSWERS, undirected
+from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS, undirected
+
+# What fills a person's row after their last trial.
+NO_TRIAL = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """People × steps: the position of each syllogism and answer, and -1 after a person's last."""
+    """Two arrays of people × steps, which say what each person was asked and what they answered.
+
+    `syllogisms` holds positions in `SYLLOGISMS`, and `answers` positions in `ANSWERS[n_answers]`.
+    Both hold `NO_TRIAL` after a person's last trial.
+    """
 
     syllogisms: np.ndarray
     answers: np.ndarray
@@ -26,35 +34,50 @@ class Sequences:
                 f"{study.name} holds no single trials with ids, and predicting people needs them. "
                 "Use a file with one trial or one person a row, or rg16 or retest."
             )
-        answers = answers or len(study.table.columns)
-        study.proportions(answers)
+        recorded = len(study.table.columns)
+        n_answers = answers or recorded
+        # This refuses a number of answers that the study cannot supply.
+        study.proportions(n_answers)
+
         given = study.trials.answer
-        if answers < len(given.cat.categories):
-            given = pd.Series(pd.Categorical(given.map(undirected), ANSWERS[5]))
-        person = pd.factorize(study.trials.person)[0]
+        if n_answers < recorded:
+            given = pd.Series(pd.Categorical(given.map(undirected), ANSWERS[n_answers]))
+        person, _ = pd.factorize(study.trials.person)
         step = study.trials.groupby(person).cumcount().to_numpy()
-        both = np.full((2, person.max() + 1, step.max() + 1), -1, dtype=np.int8)
-        both[:, person, step] = study.trials.syllogism.cat.codes, given.cat.codes
-        return cls(both[0], both[1], answers)
+        return cls(
+            syllogisms=_one_row_each(study.trials.syllogism, person, step),
+            answers=_one_row_each(given, person, step),
+            n_answers=n_answers,
+        )
 
     def __len__(self) -> int:
+        """The number of people."""
         return len(self.syllogisms)
 
     def __getitem__(self, people: np.ndarray | slice) -> "Sequences":
-        steps = (self.syllogisms[people] >= 0).sum(axis=1).max()
-        return Sequences(
-            self.syllogisms[people, :steps], self.answers[people, :steps], self.n_answers
-        )
+        """Some of the people, without the steps that none of them reached."""
+        syllogisms = self.syllogisms[people]
+        answers = self.answers[people]
+        longest = (syllogisms != NO_TRIAL).sum(axis=1).max()
+        return Sequences(syllogisms[:, :longest], answers[:, :longest], self.n_answers)
 
     @property
     def given(self) -> np.ndarray:
         """People × steps: whether there is a trial."""
-        return self.syllogisms >= 0
+        return self.syllogisms != NO_TRIAL
 
     def counts(self) -> np.ndarray:
-        """People × 64 × answers."""
-        rows = np.arange(len(self))[:, None] * 64 + self.syllogisms
-        cells = (rows * self.n_answers + self.answers)[self.given]
-        return np.bincount(cells, minlength=len(self) * 64 * self.n_answers).reshape(
-            len(self), 64, -1
-        )
+        """People × 64 × answers: how often each person gave each answer to each syllogism."""
+        shape = (len(self), len(SYLLOGISMS), self.n_answers)
+        given = self.given
+        person, _ = np.nonzero(given)
+        cells = np.ravel_multi_index((person, self.syllogisms[given], self.answers[given]), shape)
+        return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+
+
+def _one_row_each(column: pd.Series, person: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """The codes of a categorical column of trials, laid out as people × steps."""
+    shape = (person.max() + 1, step.max() + 1)
+    codes = np.full(shape, NO_TRIAL, dtype=np.int8)
+    codes[person, step] = column.cat.codes
+    return codes

@@ -3,7 +3,7 @@
 import sys
 from copy import copy, deepcopy
 from importlib.metadata import packages_distributions
-from typing import Any
+from typing import Any, NamedTuple
 
 import ccobra
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from ccobra.benchmark.modelimporter import ModelImporter
 
 from boundedmind.errors import InputError
-from boundedmind.syllogisms.prediction import entrants
+from boundedmind.syllogisms.prediction import entrants, scoring
 from boundedmind.syllogisms.prediction.interface import Fitted, Session
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
@@ -24,7 +24,11 @@ _unimport = ModelImporter.unimport
 def _spare_libraries(importer: Any) -> None:
     """CCOBRA unloads all that a model has imported, but SciPy cannot be imported twice."""
     libraries = {"boundedmind", *sys.stdlib_module_names, *packages_distributions()}
-    importer.old_modules |= {name for name in sys.modules if name.split(".")[0] in libraries}
+    for module in list(sys.modules):
+        package = module.split(".")[0]
+        if package in libraries:
+            # CCOBRA leaves alone whatever it takes to have been loaded before the model.
+            importer.old_modules.add(module)
     _unimport(importer)
 
 
@@ -37,10 +41,12 @@ class Adapter(ccobra.CCobraModel):
     def __init__(
         self, model: Any = "habits", name: str | None = None, noise: str = "uniform", seed: int = 0
     ) -> None:
-        name = name or (model if isinstance(model, str) else "boundedmind")
+        if not name:
+            name = model if isinstance(model, str) else "boundedmind"
         super().__init__(name, ["syllogistic"], ["single-choice"])
-        self.predictor = entrants.entries({name: model}, 9, noise)[name]
-        self.seed, self.rng = seed, np.random.default_rng(seed)
+        self.predictor = entrants.entries({name: model}, answers=9, noise=noise)[name]
+        self.seed = seed
+        self.rng = np.random.default_rng(seed)
         self.fitted: Fitted | None = None
         self.session: Session | None = None
 
@@ -52,14 +58,10 @@ class Adapter(ccobra.CCobraModel):
 
     def pre_train(self, dataset: list[list[dict[str, Any]]], **kwargs: Any) -> None:
         """Fit the model to other people."""
-        rows = [
-            (str(number), _task(trial["item"])[0], _answer(trial["item"], trial["response"]))
-            for number, person in enumerate(dataset)
-            for trial in person
-        ]
-        trials = pd.DataFrame(rows, columns=["person", "syllogism", "answer"])
-        people = Sequences.of(Study.from_trials("The training data", trials), 9)
-        self.fitted = self.predictor(people, np.random.default_rng([self.seed, 0]))
+        people = _sequences(dataset)
+        # This is the generator that `compare` uses for its first fold, so both fit alike.
+        rng = np.random.default_rng([self.seed, 0])
+        self.fitted = self.predictor(people, rng)
         self.session = self.fitted.start(1)
 
     def pre_train_person(self, dataset: list[dict[str, Any]], **kwargs: Any) -> None:
@@ -69,15 +71,18 @@ class Adapter(ccobra.CCobraModel):
 
     def predict(self, item: Any, **kwargs: Any) -> Any:
         """The likeliest of the item's own choices: CCOBRA scores a bare code as wrong."""
-        chances = self._session().predict(_position(item))[0]
-        offered = chances[[ANSWERS[9].index(_answer(item, choice)) for choice in item.choices]]
-        return item.choices[self.rng.choice(np.flatnonzero(offered >= offered.max() * (1 - 1e-6)))]
+        [chances] = self._session().predict(_syllogism_position(item))
+        offered = [_answer_position(item, choice) for choice in item.choices]
+        best_choices = np.flatnonzero(scoring.likeliest(chances[offered]))
+        return item.choices[self.rng.choice(best_choices)]
 
     def adapt(self, item: Any, target: Any, **kwargs: Any) -> None:
         """Learn from the answer that was given."""
-        self._session().learn(_position(item), np.array([ANSWERS[9].index(_answer(item, target))]))
+        session = self._session()
+        session.learn(_syllogism_position(item), np.array([_answer_position(item, target)]))
 
     def _session(self) -> Session:
+        """The session with the present person, which exists once the model has been trained."""
         if self.session is None:
             raise InputError(
                 f"{self.name} needs other people. Add data.pre_train to the benchmark."
@@ -85,13 +90,43 @@ class Adapter(ccobra.CCobraModel):
         return self.session
 
 
-def _task(item: Any) -> tuple[str, str, str]:
-    return read_task(tuple(";".join(premise) for premise in item.task), "modern")
+class _Task(NamedTuple):
+    """A syllogism's code, and the words that stand for its end terms."""
+
+    syllogism: str
+    a: str
+    c: str
 
 
-def _position(item: Any) -> np.ndarray:
-    return np.array([SYLLOGISMS.index(_task(item)[0])])
+def _task(item: Any) -> _Task:
+    """The task of one of CCOBRA's items, whose premises are lists such as ["All", "a", "b"]."""
+    premises = tuple(";".join(premise) for premise in item.task)
+    return _Task(*read_task(premises, "modern"))
 
 
 def _answer(item: Any, response: Any) -> str:
-    return read_answer(";".join(np.ravel(response)), *_task(item)[1:])
+    """The code of a response, which CCOBRA may wrap in one list or in two."""
+    task = _task(item)
+    return read_answer(";".join(np.ravel(response)), task.a, task.c)
+
+
+def _syllogism_position(item: Any) -> np.ndarray:
+    """An item's position in `SYLLOGISMS`, as the array that a session of one person takes."""
+    return np.array([SYLLOGISMS.index(_task(item).syllogism)])
+
+
+def _answer_position(item: Any, response: Any) -> int:
+    """A response's position among the nine answers."""
+    return ANSWERS[9].index(_answer(item, response))
+
+
+def _sequences(dataset: list[list[dict[str, Any]]]) -> Sequences:
+    """CCOBRA's training data, which hold a list of trials for each person."""
+    rows = []
+    for number, trials in enumerate(dataset):
+        for trial in trials:
+            syllogism = _task(trial["item"]).syllogism
+            answer = _answer(trial["item"], trial["response"])
+            rows.append((str(number), syllogism, answer))
+    table = pd.DataFrame(rows, columns=["person", "syllogism", "answer"])
+    return Sequences.of(Study.from_trials("The training data", table), answers=9)

@@ -17,6 +17,7 @@ from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS
 WORDS = {code: word for word, code in CCOBRA_QUANTIFIERS.items()}
 # CCOBRA takes the one subclass of its own model that it finds in a file.
 MODEL_FILE = "from boundedmind.tools.ccobra.adapter import Adapter  # noqa: F401\n"
+MODEL_FILE_NAME = "boundedmind_model.py"
 
 
 def statement(code: str) -> str:
@@ -25,7 +26,10 @@ def statement(code: str) -> str:
     >>> statement("Oca")
     'Some not;c;a'
     """
-    return code if code == NVC else ";".join([WORDS[code[0]], *code[1:]])
+    if code == NVC:
+        return NVC
+    quantifier, *terms = code
+    return ";".join([WORDS[quantifier], *terms])
 
 
 def to_ccobra(study: Study, first_id: int = 1) -> pd.DataFrame:
@@ -39,8 +43,8 @@ def to_ccobra(study: Study, first_id: int = 1) -> pd.DataFrame:
     """
     if study.trials is None or not study.directed:
         raise InputError(f"CCOBRA needs single trials with nine answers, which {study.name} lacks.")
-    person = pd.factorize(study.trials.person)[0]
-    tasks = np.array(["/".join(map(statement, s.premises)) for s in SYLLOGISMS])
+    person, _ = pd.factorize(study.trials.person)
+    tasks = np.array(["/".join(map(statement, syllogism.premises)) for syllogism in SYLLOGISMS])
     responses = np.array([statement(answer) for answer in ANSWERS[9]])
     return pd.DataFrame(
         {
@@ -61,18 +65,19 @@ def write_benchmark(
     """Write a benchmark of these models into a folder, and give the file to pass to `ccobra`."""
     for name in models:
         choose(name, ENTRANTS, "a model")
-    seen = to_ccobra(train)
+    train_trials = to_ccobra(train)
+    test_trials = to_ccobra(test, first_id=train_trials.id.max() + 1)
     benchmark = {
         "type": "adaption" if adapt else "prediction",
         "data.pre_train": "train.csv",
         "data.test": "test.csv",
         "corresponding_data": False,
-        "models": [{"filename": "boundedmind_model.py", "args": {"model": m}} for m in models],
+        "models": [{"filename": MODEL_FILE_NAME, "args": {"model": name}} for name in models],
     }
     files = {
-        "train.csv": seen.to_csv(index=False),
-        "test.csv": to_ccobra(test, seen.id.max() + 1).to_csv(index=False),
-        "boundedmind_model.py": MODEL_FILE,
+        "train.csv": train_trials.to_csv(index=False),
+        "test.csv": test_trials.to_csv(index=False),
+        MODEL_FILE_NAME: MODEL_FILE,
         "benchmark.json": json.dumps(benchmark, indent=2),
     }
     Path(folder).mkdir(parents=True, exist_ok=True)

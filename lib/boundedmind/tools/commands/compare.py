@@ -17,6 +17,10 @@ from boundedmind.tools.outputs import check_output, write_csv
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
 
+N_FOLDS = 10
+# The one fold of a comparison in which the people to hold out are named.
+TEST_FOLD = 0
+
 
 def compare(
     data: Source | Study,
@@ -48,34 +52,54 @@ def compare(
     people = Sequences.of(study, answers)
     chosen = entrants.entries(models, people.n_answers, noise)
     baseline = entrants.entries(entrants.BASELINE, people.n_answers)
-    fold = folds(len(people), np.random.default_rng(seed)) if test is None else _split(study, test)
+    if test is None:
+        fold = folds(len(people), np.random.default_rng(seed), N_FOLDS)
+    else:
+        fold = _named_split(study, test)
 
-    notices = list(study.notices)
-    if test is None and len(people) < 10:
-        notices.append(f"With only {len(people)} people, the comparison holds out one at a time.")
-    if "habits" in chosen and (fold != 0).sum() > habits.MAX_PEOPLE:
-        notices.append(
-            f"In each fold, habits is trained on {habits.MAX_PEOPLE:,} of the other people, drawn "
-            "at random. Everyone is scored."
-        )
-    results = {
+    # The baseline is scored even if it was not chosen, because gains are measured from it.
+    results: dict[str, tuple[np.ndarray, np.ndarray]] = {
         name: scoring.cross_validate(predictor, people, fold, seed)
         for name, predictor in (baseline | chosen).items()
     }
-    settings = {"answers": people.n_answers, "folds": int(fold.max()) + 1}
-    about = settings | {"noise": noise, "seed": seed}
-    result = Comparison(study, people, fold, tuple(chosen), results, about, tuple(notices))
+    settings = {
+        "answers": people.n_answers,
+        "folds": int(fold.max()) + 1,
+        "noise": noise,
+        "seed": seed,
+    }
+    notices = (*study.notices, *_notices(fold, chosen, named_split=test is not None))
+    result = Comparison(study, people, fold, tuple(chosen), results, settings, notices)
     if export is not None:
         write_csv(result.predictions(), export)
     return result
 
 
-def _split(study: Study, test: Collection[str]) -> np.ndarray:
-    ids, held = pd.Index(study.column("person").unique()), [str(person) for person in test]
-    if unknown := [person for person in held if person not in ids]:
-        raise InputError(
-            f'{study.name} has no person "{unknown[0]}". Give ids as they are written.'
-        )
-    if not 0 < len(set(held)) < len(ids):
+def _named_split(study: Study, test: Collection[str]) -> np.ndarray:
+    """Each person's fold, when just these ids are held out and the others only trained on."""
+    ids = pd.Index(study.column("person").unique())
+    held_out = [str(person) for person in test]
+    for person in held_out:
+        if person not in ids:
+            raise InputError(
+                f'{study.name} has no person "{person}". Give ids as they are written.'
+            )
+    if not 0 < len(set(held_out)) < len(ids):
         raise InputError("Hold out at least one person, and leave at least one to train on.")
-    return np.where(ids.isin(held), 0, -1)
+    return np.where(ids.isin(held_out), TEST_FOLD, scoring.TRAINING_ONLY)
+
+
+def _notices(fold: np.ndarray, models: Collection[str], named_split: bool) -> list[str]:
+    """Where a study's size made the comparison depart from what one would expect."""
+    notices = []
+    n_people = len(fold)
+    if not named_split and n_people < N_FOLDS:
+        notices.append(f"With only {n_people} people, the comparison holds out one at a time.")
+
+    trained_on_in_first_fold = np.count_nonzero(fold != 0)
+    if "habits" in models and trained_on_in_first_fold > habits.MAX_PEOPLE:
+        notices.append(
+            f"In each fold, habits is trained on {habits.MAX_PEOPLE:,} of the other people, drawn "
+            "at random. Everyone is scored."
+        )
+    return notices
