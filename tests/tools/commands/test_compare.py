@@ -1,51 +1,29 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import boundedmind as bm
-from boundedmind import datasets
+from boundedmind.errors import InputError
 from boundedmind.syllogisms.fitting import simulation
-from boundedmind.syllogisms.prediction import entrants, rivals, scoring, sequences
-from boundedmind.syllogisms.prediction.comparison import trial_interval
+from boundedmind.syllogisms.prediction import entrants, habits, predictors, scoring, sequences
+from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import SYLLOGISMS
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
 
-@pytest.mark.parametrize("name", ["atmosphere", "matching"])
-def test_rules_give_the_published_predictions(name):
-    for syllogism in SYLLOGISMS:
-        assert set(rivals.THEORIES[name](syllogism)) == set(rivals.published(name)[syllogism])
-
-
-def test_transset_mirrors_when_the_premises_are_swapped():
-    from boundedmind.syllogisms.task import mirrored
-
-    for s in SYLLOGISMS:
-        assert rivals.transset(s.swapped()) == [mirrored(a) for a in rivals.transset(s)]
-
-
-def test_stored_accuracies_are_those_of_the_pooled_table():
-    stored = datasets.table("contest_scores").query("study == 'rg16' and noise == 'uniform'")
-    stored = stored.query("protocol == 'ten folds' and adapting").set_index("name").accuracy
-    shares = bm.load("rg16").proportions(9).to_numpy()
-    for name, theory in rivals.THEORIES.items():
-        allowed = rivals.allowed(theory)
-        expected = ((allowed * shares).sum(axis=1) / allowed.sum(axis=1)).mean()
-        assert stored[name] == pytest.approx(expected, abs=1e-5)
-
-
 @pytest.mark.parametrize("name", entrants.ENTRANTS)
 def test_no_predictor_sees_the_present_or_the_future(coded, name):
     people = sequences.Sequences.of(bm.read(coded))
-    fold, predictor = np.array([-1] * 6 + [0, 0]), entrants.entries(name, 9)[name]
-    answers, syllogisms = people.answers.copy(), people.syllogisms.copy()
-    answers[6, 20:], syllogisms[6, 21:] = (answers[6, 20:] + 1) % 9, syllogisms[6, :20:-1]
+    fold = np.array([-1] * 6 + [0, 0])
+    predictor = entrants.entries(name, 9)[name]
+    # Change one person's answers from trial 20 on, their later syllogisms, and another person.
+    answers = people.answers.copy()
+    syllogisms = people.syllogisms.copy()
+    answers[6, 20:] = (answers[6, 20:] + 1) % 9
+    syllogisms[6, 21:] = syllogisms[6, :20:-1]
     answers[7] = (answers[7] + 1) % 9
     before = scoring.cross_validate(predictor, people, fold)
     after = scoring.cross_validate(
@@ -70,14 +48,6 @@ def test_scores_agree_with_a_count_by_hand(command, coded, inputs, tmp_path):
     given = [row[f"p_{row.answer}"] for _, row in rows.iterrows()]
     assert -np.log(given).mean() == pytest.approx(scores["phm"]["log_loss"])
     assert rows.groupby("person").fold.nunique().max() == 1 and rows.fold.nunique() == 8
-
-
-def test_with_equal_trials_the_interval_is_the_paired_t_interval(rng):
-    values = rng.normal(size=(12, 5))
-    found = trial_interval(values.ravel(), np.repeat(np.arange(12), 5))
-    assert found[1:] == pytest.approx(
-        stats.ttest_1samp(values.mean(axis=1), 0).confidence_interval()
-    )
 
 
 def test_adapting_finds_people_who_differ(rng):
@@ -110,18 +80,71 @@ def test_five_answers_and_ragged_people(coded):
     assert scores.notna().all(axis=None) and scores.log_loss["guessing"] == pytest.approx(np.log(5))
 
 
-@pytest.mark.parametrize("models", [["habits", "phm"], ["most_frequent", "transset"]])
-def test_ccobra_runs_two_of_our_models(coded, tmp_path, models):
-    pytest.importorskip("ccobra")
-    held = coded.id.unique()[-3:]
-    train, test = (bm.read(coded[coded.id.isin(held) == side]) for side in (False, True))
-    benchmark = bm.write_benchmark(tmp_path, train, test, models)
-    assert bm.read(tmp_path / "test.csv").table.equals(test.table)
-    runner = "from ccobra.benchmark.runner import entry_point; entry_point()"
-    options = [benchmark, "-o", "none", "-s", tmp_path / "scores.csv"]
-    subprocess.run([sys.executable, "-c", runner, *options], check=True, capture_output=True)
-    theirs, ours = pd.read_csv(tmp_path / "scores.csv"), bm.compare(coded, models, test=held)
-    for name in models:
-        hits, mine = theirs[theirs.model == name].score_response, ours.measure("accuracy", name)
-        untied = (mine == 0) | (mine == 1)
-        assert untied.mean() > 0.5 and hits[untied].tolist() == mine[untied].tolist()
+def small_study(n_people):
+    """People numbered from 0, who each answered one syllogism."""
+    trials = pd.DataFrame({"person": map(str, range(n_people)), "syllogism": "AA1"})
+    return Study.from_trials("small", trials.assign(answer="Aac"))
+
+
+def test_small_study_folds_are_even_and_follow_the_seed():
+    study = small_study(23)
+    result = bm.compare(study, "guessing")
+    assert sorted(np.bincount(result.fold)) == [2] * 7 + [3] * 3
+    assert result.settings == {"answers": 9, "folds": 10, "noise": "uniform", "seed": 0}
+    assert np.array_equal(result.fold, bm.compare(study, "guessing", seed=0).fold)
+    assert not np.array_equal(result.fold, bm.compare(study, "guessing", seed=1).fold)
+
+
+def test_small_study_with_named_people_scores_only_them():
+    result = bm.compare(small_study(4), "most_frequent", test=["3", 1, "1"])
+    assert result.trials.person.tolist() == ["1", "3"]
+    assert result.settings["folds"] == 1
+    assert result.notices == ()
+    # Both of the others said Aac, and each of the nine answers has half a count more.
+    assert result.scores().log_loss.item() == pytest.approx(-np.log(2.5 / 6.5))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"test": ["7"]}, 'no person "7"'),
+        ({"test": []}, "at least one person"),
+        ({"test": ["0", "1"]}, "leave at least one"),
+        ({"seed": -1}, "seed of 0 or more"),
+    ],
+)
+def test_small_study_with_bad_options_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        bm.compare(small_study(2), "guessing", **options)
+
+
+@pytest.mark.parametrize(("n_people", "noticed"), [(9, True), (10, False)])
+def test_small_study_says_when_each_person_is_a_fold(n_people, noticed):
+    notices = bm.compare(small_study(n_people), "guessing").notices
+    assert any("one at a time" in notice for notice in notices) == noticed
+
+
+@pytest.mark.parametrize(
+    ("name", "n_people", "noticed"),
+    [("habits", 4, True), ("habits", 3, False), ("other", 4, False)],
+)
+def test_small_study_says_when_habits_sees_a_sample(monkeypatch, name, n_people, noticed):
+    monkeypatch.setattr(habits, "MAX_PEOPLE", 2)
+    notices = bm.compare(small_study(n_people), {name: predictors.guessing}, test=["0"]).notices
+    assert any("drawn at random" in notice for notice in notices) == noticed
+
+
+def test_small_study_is_exported(tmp_path):
+    bm.compare(small_study(2), "guessing", export=tmp_path / "p.csv")
+    assert pd.read_csv(tmp_path / "p.csv").p_NVC.tolist() == pytest.approx([1 / 9] * 4)
+
+
+def test_a_line_in_entrants_is_all_that_a_new_theory_needs(
+    monkeypatch, command, coded, inputs, tmp_path
+):
+    monkeypatch.setitem(entrants.ENTRANTS, "sceptic", lambda syllogism: ["NVC"])
+    [scores] = command("compare", inputs / "coded.csv", "--models", "sceptic")["models"]
+    assert scores["accuracy"] == pytest.approx((coded.response == "NVC").mean())
+    assert "sceptic" in entrants.entries(None, 9)
+    study = bm.read(coded)
+    assert "sceptic" in bm.write_benchmark(tmp_path, study, study, ["sceptic"]).read_text()
