@@ -1,5 +1,7 @@
 """Latent-trait fits to RG16, and the held-out scores of both hierarchical models."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
@@ -11,32 +13,66 @@ from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.fitting.holdout import folds
 from recipes import Files, Recipe
 
+FOLDS = 5
+MODELS = {"beta": pymc_models.beta_model, "trait": pymc_models.trait_model}
+# This many draws of each chain are stored, for the chapters to simulate people from.
+STORED_DRAWS = 50
+
+
+def pooled_log_probability(training: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """The log probability of each test person's answers, if everyone shares one multinomial."""
+    seen = training.sum(axis=0)
+    evidence = conjugate.log_marginal_likelihood
+    return evidence(seen + test) - evidence(seen)
+
+
+def hierarchical_log_probability(posterior: Any, test: np.ndarray) -> np.ndarray:
+    """The log probability of each test person's answers, averaged over a population's draws."""
+    no_covariates = np.zeros((len(test), 0))
+    by_draw = implications.person_log_likelihood(posterior, no_covariates, test)
+    return logsumexp(by_draw, axis=0) - np.log(len(by_draw))
+
 
 def held_out(kinds: np.ndarray, diagnostics: dict[str, dict[str, float]]) -> pd.DataFrame:
-    """Each person's log loss per answer, under each model fitted to the other folds."""
-    fold, design = (
-        folds(len(kinds), np.random.default_rng(0), 5),
-        pd.DataFrame(index=range(len(kinds))),
-    )
-    logs = pd.DataFrame(0.0, design.index, ["one multinomial", "beta", "trait"])
-    for name, build in {"beta": pymc_models.beta_model, "trait": pymc_models.trait_model}.items():
-        sampler = mcmc.Sampler(build(kinds, design))
-        for k in range(5):
+    """Each person's log loss per answer, under each model fitted to the other folds.
+
+    The diagnostics of each run are added to `diagnostics`.
+    """
+    people = range(len(kinds))
+    fold = folds(len(kinds), np.random.default_rng(0), FOLDS)
+    logs = pd.DataFrame(0.0, index=people, columns=["one multinomial", *MODELS])
+    for k in range(FOLDS):
+        test = fold == k
+        logs.loc[test, "one multinomial"] = pooled_log_probability(kinds[~test], kinds[test])
+
+    for name, build in MODELS.items():
+        sampler = mcmc.Sampler(build(kinds, pd.DataFrame(index=people)))
+        for k in range(FOLDS):
+            test = fold == k
             # A person with no answers says nothing, so one compiled model serves every fold.
-            test, train = fold == k, kinds * (fold != k)[:, None, None]
-            posterior, _, diagnostics[f"{name}, fold {k + 1}"] = sampler.run(
-                k, None, False, **pymc_models.data_of(train)
-            )
-            each = implications.person_log_likelihood(
-                posterior, design[test].to_numpy(), kinds[test]
-            )
-            logs.loc[test, name] = logsumexp(each, axis=0) - np.log(len(each))
-            seen, evidence = train.sum(axis=0), conjugate.log_marginal_likelihood
-            logs.loc[test, "one multinomial"] = evidence(seen + kinds[test]) - evidence(seen)
-    return -logs.div(kinds.sum(axis=(1, 2)), axis=0)
+            training = kinds.copy()
+            training[test] = 0
+            data = pymc_models.data_of(training)
+            posterior, _, of_run = sampler.run(seed=k, draws=None, progress=False, **data)
+            diagnostics[f"{name}, fold {k + 1}"] = of_run
+            logs.loc[test, name] = hierarchical_log_probability(posterior, kinds[test])
+    answers_given = kinds.sum(axis=(1, 2))
+    return -logs.div(answers_given, axis=0)
+
+
+def population_draws(posterior: Any) -> pd.DataFrame:
+    """A few draws of a population of traits: their six locations, then their 36 covariances."""
+    step = posterior.sizes["draw"] // STORED_DRAWS
+    thinned = posterior.isel(draw=slice(None, None, step))
+    one_person = np.zeros((1, 0))  # with no covariates
+    locations = implications.locations(thinned, one_person).squeeze(axis=1)
+    pairs = [f"{first} with {second}" for first in tree.BRANCHES for second in tree.BRANCHES]
+    covariances = implications.covariances(thinned).reshape(-1, len(pairs))
+    return pd.DataFrame(np.hstack([locations, covariances]), columns=[*tree.BRANCHES, *pairs])
 
 
 def make() -> Files:
+    """Summaries of three fits, the held-out scores, and the diagnostics of every run."""
     study = load("rg16", trials=True)
     fits = {
         "five answers": fit_hierarchical(study, population="trait"),
@@ -45,24 +81,17 @@ def make() -> Files:
             study, population="trait", by="gender", covariates=["age"]
         ),
     }
-    trait, diagnostics = fits["five answers"], {k: f.about["diagnostics"] for k, f in fits.items()}
-    posterior = trait.arrays["posterior"]
-    thinned = posterior.isel(draw=slice(None, None, posterior.sizes["draw"] // 50))
-    population = np.hstack(
-        [
-            implications.locations(thinned, np.zeros((1, 0)))[:, 0],
-            implications.covariances(thinned).reshape(-1, 36),
-        ]
-    )
-    names = [*tree.BRANCHES, *(f"{a} with {b}" for a in tree.BRANCHES for b in tree.BRANCHES)]
-    means = pd.concat({k: fit.summary() for k, fit in fits.items()}, names=["fit", "parameter"])
-    scores = held_out(counting.count_kinds(study.person_counts()[1]), diagnostics)
+    trait = fits["five answers"]
+    summaries = {name: fit.summary() for name, fit in fits.items()}
+    diagnostics = {name: fit.about["diagnostics"] for name, fit in fits.items()}
+    _, counts = study.person_counts()
+    scores = held_out(counting.count_kinds(counts), diagnostics)
     return {
-        "trait_means.csv": means.reset_index(),
+        "trait_means.csv": pd.concat(summaries, names=["fit", "parameter"]).reset_index(),
         "trait_correlations.csv": trait.population("correlation").reset_index(),
         "trait_effects.csv": fits["gender and age"].population("effect").reset_index(),
         "trait_checks.csv": trait.check().reset_index(names="statistic"),
-        "trait_draws.csv": pd.DataFrame(population, columns=names),
+        "trait_draws.csv": population_draws(trait.arrays["posterior"]),
         "hierarchy_scores.csv": scores,
         "hierarchy_diagnostics.csv": pd.DataFrame(diagnostics).T.reset_index(names="fit"),
     }

@@ -5,6 +5,8 @@ If the posterior is right, the rank is uniform. The priors here are drawn with N
 apart from the samplers that they test.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -13,20 +15,27 @@ from scipy.special import ndtri
 from boundedmind.syllogisms.bayesian import conjugate, counting, likelihood, mcmc, tree
 from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Traits
-from boundedmind.syllogisms.bayesian.priors import UNIFORM
+from boundedmind.syllogisms.bayesian.priors import SPREAD_SHAPE, UNIFORM
 from boundedmind.syllogisms.phm import PARAMETERS
 
+# The truth is ranked among this many draws, so that the 100 possible ranks fill the bins evenly.
 DRAWS = 99
+BINS = 10
+# Ranks are uniform only among independent draws, so a Gibbs chain keeps one draw in this many.
+THINNING = 10
 
 
 def pooled_ranks(answers: int, studies: int, rng: np.random.Generator) -> pd.DataFrame:
     """Studies × parameters, for one person who answers each syllogism once."""
-    truth = rng.uniform(0, [1, 1, 1, 1, 1, UNIFORM.max_u], (studies, 6))
+    highest = np.ones(tree.N_BRANCHES)
+    highest[tree.U] = UNIFORM.max_u
+    truth = rng.uniform(0, highest, (studies, tree.N_BRANCHES))
     kinds = likelihood.simulate_kinds(truth, counting.full_design(answers), rng)
     if answers == 5:
         draws = conjugate.exact_draws(kinds, DRAWS, rng)
     else:
-        draws = conjugate.gibbs(kinds, 10 * DRAWS, rng, chains=1)[0, ::10]
+        (chain,) = conjugate.gibbs(kinds, THINNING * DRAWS, rng, chains=1)
+        draws = chain[::THINNING]
     below = tree.to_parameters(draws, answers) < tree.to_parameters(truth, answers)
     return pd.DataFrame(below.sum(axis=0), columns=PARAMETERS)
 
@@ -34,40 +43,71 @@ def pooled_ranks(answers: int, studies: int, rng: np.random.Generator) -> pd.Dat
 def hierarchical_ranks(
     population: str, studies: int, people: int, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """One row a study and quantity: truth, posterior mean, rank, and the run's diagnostics."""
+    """One row a study, quantity and branch: truth, posterior mean, rank, and the diagnostics."""
     from boundedmind.syllogisms.bayesian import pymc_models
 
     build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    sampler = mcmc.Sampler(build(np.zeros((people, 4, 4)), pd.DataFrame(index=range(people))))
-    rows = []
+    asked = counting.full_design()
+    # The model is compiled once, on no answers, and each study's are swapped in.
+    no_answers = np.zeros((people, len(asked), len(tree.KINDS)))
+    no_covariates = pd.DataFrame(index=range(people))
+    sampler = mcmc.Sampler(build(no_answers, no_covariates))
+
+    tables = []
     for study in range(studies):
-        truth = {"centre": rng.random(6), "spread": rng.gamma(2, UNIFORM.spread / 2, 6)}
-        if population == "beta":
-            q = Betas.around(truth["centre"], truth["spread"]).draw(people, rng)
-        else:
-            wishart = stats.wishart(2 * UNIFORM.lkj + 5, np.eye(6)).rvs(random_state=rng)
-            correlation = wishart / np.sqrt(np.outer(np.diag(wishart), np.diag(wishart)))
-            covariance = correlation * np.outer(truth["spread"], truth["spread"])
-            q = Traits(ndtri(truth["centre"]), covariance).draw(people, rng)
-            truth["correlation"] = correlation
-        kinds = likelihood.simulate_kinds(q, counting.full_design(), rng)
-        posterior, _, diagnostics = sampler.run(study, None, False, **pymc_models.data_of(kinds))
+        truth, source = _population_from_prior(population, rng)
+        kinds = likelihood.simulate_kinds(source.draw(people, rng), asked, rng)
+        data = pymc_models.data_of(kinds)
+        posterior, _, diagnostics = sampler.run(seed=study, draws=None, progress=False, **data)
         for name, values in truth.items():
-            draws = implications.flat(posterior, name)
-            if name == "correlation":  # each branch with the next, in a ring
-                ring = np.arange(6), np.roll(np.arange(6), -1)
-                values, draws = values[ring], draws[:, ring[0], ring[1]]
-            spaced = draws[np.linspace(0, len(draws) - 1, DRAWS).astype(int)]
-            found = {
-                "truth": values,
-                "mean": draws.mean(axis=0),
-                "rank": (spaced < values).sum(axis=0),
-            }
-            where = {"study": study, "quantity": name, "branch": tree.BRANCHES}
-            rows.append(pd.DataFrame(where | found | diagnostics))
-    return pd.concat(rows, ignore_index=True)
+            labels = {"study": study, "quantity": name, "branch": tree.BRANCHES}
+            ranked = _rank(posterior, name, values)
+            tables.append(pd.DataFrame(labels | ranked | diagnostics))
+    return pd.concat(tables, ignore_index=True)
 
 
 def uniformity(ranks: pd.Series) -> float:
     """The p-value of a chi-squared test that ranks fill ten bins evenly."""
-    return float(stats.chisquare(np.bincount(ranks // 10, minlength=10)).pvalue)
+    ranks_per_bin = (DRAWS + 1) // BINS
+    filled = np.bincount(ranks // ranks_per_bin, minlength=BINS)
+    return float(stats.chisquare(filled).pvalue)
+
+
+def _population_from_prior(
+    population: str, rng: np.random.Generator
+) -> tuple[dict[str, np.ndarray], Betas | Traits]:
+    """True values by the names that the model gives them, and the population that they make."""
+    centre = rng.random(tree.N_BRANCHES)
+    spread = rng.gamma(SPREAD_SHAPE, UNIFORM.spread / SPREAD_SHAPE, tree.N_BRANCHES)
+    truth = {"centre": centre, "spread": spread}
+    if population == "beta":
+        return truth, Betas.around(centre, spread)
+    truth["correlation"] = _correlation_from_prior(rng)
+    covariance = truth["correlation"] * np.outer(spread, spread)
+    return truth, Traits(ndtri(centre), covariance)
+
+
+def _correlation_from_prior(rng: np.random.Generator) -> np.ndarray:
+    """An LKJ correlation matrix, which is that of a Wishart matrix."""
+    degrees_of_freedom = 2 * UNIFORM.lkj + tree.N_BRANCHES - 1
+    wishart = stats.wishart(degrees_of_freedom, np.eye(tree.N_BRANCHES)).rvs(random_state=rng)
+    variances = np.diag(wishart)
+    return wishart / np.sqrt(np.outer(variances, variances))
+
+
+def _rank(posterior: Any, name: str, truth: np.ndarray) -> dict[str, np.ndarray]:
+    """For each branch, a quantity's truth, its posterior mean, and the truth's rank."""
+    draws = implications.flat(posterior, name)
+    if name == "correlation":
+        truth = _each_with_the_next(truth)
+        draws = _each_with_the_next(draws)
+    evenly_spaced = np.linspace(0, len(draws) - 1, DRAWS).astype(int)
+    rank = (draws[evenly_spaced] < truth).sum(axis=0)
+    return {"truth": truth, "mean": draws.mean(axis=0), "rank": rank}
+
+
+def _each_with_the_next(correlation: np.ndarray) -> np.ndarray:
+    """Six of the correlations in (..., 6, 6): of each branch with the next, in a ring."""
+    branch = np.arange(tree.N_BRANCHES)
+    following = np.roll(branch, -1)
+    return correlation[..., branch, following]

@@ -1,79 +1,140 @@
-"""From answers to the counts that the tree needs."""
+"""From answers to the counts that the tree needs. `tree` describes the array `kinds`."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from boundedmind.syllogisms import phm
-from boundedmind.syllogisms.bayesian.tree import ERROR_CELLS, KINDS
-from boundedmind.syllogisms.study import mood_and_kind
-from boundedmind.syllogisms.task import ANSWERS, NVC, QUANTIFIERS, SYLLOGISMS
+from boundedmind.syllogisms.bayesian.tree import ERROR_CELLS, KINDS, LATE_FIGURES, Branches, Leaves
+from boundedmind.syllogisms.study import Study, mood_and_kind
+from boundedmind.syllogisms.task import ANSWERS, NVC, QUANTIFIERS, SYLLOGISMS, Syllogism
+
+# Published percentages make counts fractional, so sums are rounded only to shed rounding error.
+DECIMALS = 9
+
+
+class BranchCounts(NamedTuple):
+    """How often each branch was `taken` and `passed` by, both of shape (..., 6).
+
+    With nine answers, an NVC in figure 3 or 4 may have passed every branch or may be the spare
+    share of u. Those are left out of both, and counted by max-quantifier in `unsure`, (..., 4).
+    """
+
+    taken: np.ndarray
+    passed: np.ndarray
+    unsure: np.ndarray
+
+
+def kinds_of(study: Study, answers: int = 5) -> np.ndarray:
+    """The pooled counts of a study, as the tree sees them."""
+    counts = study.counts(answers).reindex(SYLLOGISMS, fill_value=0)
+    return count_kinds(counts.to_numpy())
 
 
 def count_kinds(counts: np.ndarray) -> np.ndarray:
-    """`kinds` from counts of shape (..., 64, answers)."""
-    sorter = _sorter(counts.shape[-1])
-    flat = counts.reshape(*counts.shape[:-2], -1) @ sorter
-    return flat.reshape(*counts.shape[:-2], -1, 4).round(9)
+    """`kinds` from counts of shape (..., 64 syllogisms, answers)."""
+    *leading, _, answers = counts.shape
+    sorted_counts = counts.reshape(*leading, -1) @ _sorter(answers)
+    return sorted_counts.reshape(*leading, -1, len(KINDS)).round(DECIMALS)
 
 
 def answers_of(kinds: np.ndarray) -> int:
     """Whether these are the kinds of five answers or of nine."""
-    return 5 if kinds.shape[-2] == 4 else 9
+    rows = kinds.shape[-2]
+    return 5 if rows == len(QUANTIFIERS) else 9
 
 
 def by_quantifier(kinds: np.ndarray) -> np.ndarray:
-    """`kinds` with all figures together: 4 × 4."""
-    return kinds.reshape(*kinds.shape[:-2], -1, 4, 4).sum(axis=-3)
+    """`kinds` with all figures together, of shape (..., 4 max-quantifiers, 4 leaves)."""
+    leading = kinds.shape[:-2]
+    by_figures = kinds.reshape(*leading, -1, len(QUANTIFIERS), len(KINDS))
+    return by_figures.sum(axis=-3)
 
 
-def branch_counts(kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """How often each branch was taken and passed by, and the NVCs whose path is unsure.
+def branch_counts(kinds: np.ndarray) -> BranchCounts:
+    """How often each branch was taken and passed by, and the NVCs whose path is unsure."""
+    leaves = Leaves.of(by_quantifier(kinds))
+    if answers_of(kinds) == 9:
+        unsure = Leaves.of(kinds).nvc[..., LATE_FIGURES]
+    else:
+        unsure = np.zeros(leaves.nvc.shape)
+    rejections = leaves.nvc - unsure
 
-    With nine answers, an NVC in figure 3 or 4 may be the spare share of u.
-    """
-    unsure = kinds[..., 4:, 3] if answers_of(kinds) == 9 else np.zeros(kinds.shape[:-1])
-    m, e, r, n = np.moveaxis(by_quantifier(kinds), -1, 0)
-    n = n - unsure
-    e, r, rest = (x.sum(axis=-1, keepdims=True) for x in (e, r, m + n))
-    return np.concatenate([m, e, r], axis=-1), np.concatenate([n, rest, e + rest], axis=-1), unsure
+    # All max-quantifiers share v and u, so their counts are added up.
+    errors = leaves.error.sum(axis=-1, keepdims=True)
+    entailments = leaves.entailment.sum(axis=-1, keepdims=True)
+    reached_theta = (leaves.min_answer + rejections).sum(axis=-1, keepdims=True)
+
+    taken = Branches(theta=leaves.min_answer, v=entailments, u=errors)
+    passed = Branches(theta=rejections, v=reached_theta, u=entailments + reached_theta)
+    return BranchCounts(taken.joined(), passed.joined(), unsure)
 
 
 def within_kinds(kinds: np.ndarray) -> np.ndarray:
-    """The log probability of the very answers given their kinds. No parameter affects it."""
-    cells = (
-        [[1, 1, 2, 1]] * 4 if answers_of(kinds) == 5 else [[1, 1, 6, 1]] * 4 + [[2, 2, 4, 1]] * 4
-    )
-    return -(kinds * np.log(cells)).sum(axis=(-2, -1))
+    """The log probability of the very answers given their kinds. No parameter affects it.
+
+    The answers that end at one leaf are equally likely.
+    """
+    sharing = _answers_per_leaf(answers_of(kinds))
+    return -(kinds * np.log(sharing)).sum(axis=(-2, -1))
 
 
 def rates(kinds: np.ndarray) -> np.ndarray:
     """Each parameter as the raw share of the trials that bear on it; NaN if there are none."""
-    four = by_quantifier(kinds)
-    cells = np.repeat([ERROR_CELLS[answers_of(kinds)], 4], 4)[: kinds.shape[-2]]
+    together = by_quantifier(kinds)
+    leaves = Leaves.of(together)
+    errors = Leaves.of(kinds).error.sum(axis=-1)
+    # p_err is the chance of one particular error, and a trial offers several.
+    errors_per_trial = Leaves.of(_answers_per_leaf(answers_of(kinds))).error
+    errors_offered = kinds.sum(axis=-1) @ errors_per_trial
     with np.errstate(invalid="ignore"):
-        entailed = four[..., 1].sum(axis=-1) / four.sum(axis=(-2, -1))
-        erred = kinds[..., 2].sum(axis=-1) / (kinds.sum(axis=-1) @ cells)
-        accepted = four[..., 0] / four.sum(axis=-1)
-    return np.concatenate([accepted, entailed[..., None], erred[..., None]], axis=-1)
+        p_quantifiers = leaves.min_answer / together.sum(axis=-1)
+        p_ent = leaves.entailment.sum(axis=-1) / together.sum(axis=(-2, -1))
+        p_err = errors / errors_offered
+    return np.concatenate([p_quantifiers, p_ent[..., None], p_err[..., None]], axis=-1)
 
 
 def full_design(answers: int = 5) -> np.ndarray:
     """The trials in each row of `kinds` when each syllogism is asked once."""
-    return count_kinds(np.full((64, answers), 1 / answers)).sum(axis=-1).round()
+    one_trial_each = np.full((len(SYLLOGISMS), answers), 1 / answers)
+    return count_kinds(one_trial_each).sum(axis=-1).round()
+
+
+def _answers_per_leaf(answers: int) -> np.ndarray:
+    """Rows × leaves: how many of the answers to one syllogism end at each leaf."""
+    blocks = [Leaves(min_answer=1, entailment=1, error=ERROR_CELLS[answers], nvc=1)]
+    if answers == 9:
+        # Figures 3 and 4 allow each conclusion in both directions.
+        blocks.append(Leaves(min_answer=2, entailment=2, error=4, nvc=1))
+    return np.repeat(blocks, len(QUANTIFIERS), axis=0)
+
+
+def _row(syllogism: Syllogism, answers: int) -> int:
+    """The row of `kinds` that counts the answers to a syllogism."""
+    row = QUANTIFIERS.index(phm.max_quantifier(syllogism))
+    if answers == 9 and syllogism.figure in (3, 4):
+        return LATE_FIGURES.start + row
+    return row
+
+
+def _kind(syllogism: Syllogism, answer: str, answers: int) -> str:
+    """The leaf at which an answer ends. A direction that attachment rules out is an error."""
+    has_direction = answers == 9 and answer != NVC
+    if has_direction and not phm.attachment_heuristic(syllogism, phm.direction(answer)):
+        return "error"
+    _, kind = mood_and_kind(syllogism, answer)
+    return kind
 
 
 @cache
 def _sorter(answers: int) -> np.ndarray:
-    """A matrix that sends each cell of the table to its cell of `kinds`."""
-    cells = []
-    for syllogism in SYLLOGISMS:
-        row = QUANTIFIERS.index(phm.max_quantifier(syllogism))
-        row += 4 * (answers == 9 and syllogism.figure > 2)
-        for answer in ANSWERS[answers]:
-            kind = mood_and_kind(syllogism, answer)[1]
-            if answers == 9 and answer != NVC:
-                attached = phm.attachment_heuristic(syllogism, phm.direction(answer))
-                kind = kind if attached else "error"
-            cells.append(4 * row + KINDS.index(kind))
-    return np.eye(16 if answers == 5 else 32)[cells]
+    """A matrix that sends each cell of the flattened table to its cell of flattened `kinds`."""
+    rows = len(_answers_per_leaf(answers))
+    sorter = np.zeros((len(SYLLOGISMS), answers, rows, len(KINDS)))
+    for i, syllogism in enumerate(SYLLOGISMS):
+        row = _row(syllogism, answers)
+        for j, answer in enumerate(ANSWERS[answers]):
+            leaf = KINDS.index(_kind(syllogism, answer, answers))
+            sorter[i, j, row, leaf] = 1
+    return sorter.reshape(len(SYLLOGISMS) * answers, -1)

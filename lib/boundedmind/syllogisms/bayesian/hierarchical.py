@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from boundedmind.errors import InputError, choose
@@ -39,48 +40,80 @@ def fit_hierarchical(
     `population` is "beta" (the default for five answers) or "trait", which adds correlations.
     The groups of `by` and the `covariates` move the centre of the population, in one model.
     """
-    population = population or ("beta" if answers == 5 else "trait")
-    choose(population, ("beta", "trait"), "a population")
-    if population == "beta" and answers == 9:
-        raise InputError('The beta population needs five answers. For nine, use "trait".')
-    parts = study.split(by) if by else {}
-    who, kinds = inputs.units(parts or {"": study}, answers)
+    population = _chosen_population(population, answers)
+    groups = study.split(by) if by else {}
+    parts = groups or {"": study}
+    who, kinds = inputs.units(parts, answers)
     if who.person.nunique() < 2:
         raise InputError("A hierarchical model needs at least two people. For one, use bayes.")
-    terms = inputs.design_matrix(parts or {"": study}, who, by, covariates)
+    terms = inputs.design_matrix(parts, who, by, covariates)
+    design = terms.to_numpy()
 
-    from boundedmind.syllogisms.bayesian import pymc_models
-
-    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    found, stats, diagnostics = mcmc.Sampler(build(kinds, terms, prior)).run(seed, draws, progress)
-    design, shape = terms.to_numpy(), found["centre"].shape[:2]
+    sampler = mcmc.Sampler(_model(population, kinds, terms, prior))
+    posterior, stats, diagnostics = sampler.run(seed, draws, progress)
     if population == "beta":
-        q = implications.beta_people(found, design, kinds, np.random.default_rng(seed))
+        own_q = implications.beta_people(posterior, design, kinds, np.random.default_rng(seed))
     else:
-        q, found = implications.flat(found, "person"), found.drop_vars(["person", "unit"])
-    rows = [design, *(design[who.group == label] for label in parts)]
-    means = [
-        implications.population_means(found, part, answers).reshape(*shape, 6) for part in rows
+        own_q = implications.flat(posterior, "person")
+        # Only a summary of each person is kept, since their draws would fill the saved file.
+        posterior = posterior.drop_vars(["person", "unit"])
+
+    group_designs = [design[who.group == label] for label in groups]
+    mean_draws = [
+        _in_chains(implications.population_means(posterior, rows, answers), posterior)
+        for rows in (design, *group_designs)
     ]
-    logs = implications.person_log_likelihood(found, design, kinds).reshape(*shape, -1)
+    logs = _in_chains(implications.person_log_likelihood(posterior, design, kinds), posterior)
     arrays = {
-        "posterior": found.merge(label_parameters(means, list(parts))),
+        "posterior": posterior.merge(label_parameters(mean_draws, list(groups))),
         "sample_stats": stats,
         "log_likelihood": label_draws(answers=((*DRAW, "unit"), logs)),
-        "people": label_people(who, kinds, q),
+        "people": label_people(who, kinds, own_q),
         "constant_data": xr.Dataset(
             {"design": (("unit", "term"), design), "kinds": (("unit", "row", "kind"), kinds)}
         ),
     }
-    about: dict[str, Any] = {"method": "hierarchical", "sampler": "nuts", "population": population}
-    about |= {"covariates": list(covariates), "diagnostics": diagnostics}
-    about |= {"prior": asdict(prior), "seed": seed}
-    notices = []
-    if who.person.duplicated().any():
-        notices.append(
-            f'Some people are in several groups of "{by}". Each is treated as a separate person '
-            "in each, which tends to widen the intervals of differences."
-        )
-    return assemble(
-        study, parts, answers, [m.mean(axis=(0, 1)) for m in means], arrays, about, notices
-    )
+    about = {
+        "method": "hierarchical",
+        "sampler": "nuts",
+        "population": population,
+        "covariates": list(covariates),
+        "diagnostics": diagnostics,
+        "prior": asdict(prior),
+        "seed": seed,
+    }
+    means = [values.mean(axis=(0, 1)) for values in mean_draws]
+    return assemble(study, groups, answers, means, arrays, about, _overlap_notices(who, by))
+
+
+def _chosen_population(population: str | None, answers: int) -> str:
+    """The population that was asked for, if it suits the answers, or else the default."""
+    if not population:
+        return "beta" if answers == 5 else "trait"
+    choose(population, ("beta", "trait"), "a population")
+    if population == "beta" and answers == 9:
+        raise InputError('The beta population needs five answers. For nine, use "trait".')
+    return population
+
+
+def _model(population: str, kinds: np.ndarray, terms: pd.DataFrame, prior: Prior) -> Any:
+    # PyMC is slow to load, so it waits until the input has been found sound.
+    from boundedmind.syllogisms.bayesian import pymc_models
+
+    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
+    return build(kinds, terms, prior)
+
+
+def _in_chains(values: np.ndarray, posterior: Any) -> np.ndarray:
+    """Values with one row a draw of the posterior, as chains × draws × columns."""
+    return values.reshape(posterior.sizes["chain"], posterior.sizes["draw"], -1)
+
+
+def _overlap_notices(who: pd.DataFrame, by: str | None) -> list[str]:
+    """A notice if anyone is in more than one group."""
+    if not who.person.duplicated().any():
+        return []
+    return [
+        f'Some people are in several groups of "{by}". Each is treated as a separate person '
+        "in each, which tends to widen the intervals of differences."
+    ]

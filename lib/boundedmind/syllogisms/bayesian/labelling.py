@@ -10,44 +10,54 @@ import xarray as xr
 
 from boundedmind.errors import Notice
 from boundedmind.syllogisms.bayesian import counting, mcmc, tree
+from boundedmind.syllogisms.bayesian.counting import kinds_of
 from boundedmind.syllogisms.bayesian.posterior import INTERVAL, Posterior
 from boundedmind.syllogisms.fitting.point_estimates import unidentified
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.task import QUANTIFIERS
 
+# ArviZ expects these two axes first.
 DRAW = ("chain", "draw")
 
 
-def kinds_of(study: Study, answers: int = 5) -> np.ndarray:
-    """The pooled counts of a study, as the tree sees them."""
-    return counting.count_kinds(study.counts(answers).reindex(SYLLOGISMS, fill_value=0).to_numpy())
-
-
 def label_people(who: pd.DataFrame, kinds: np.ndarray, q: np.ndarray) -> Any:
-    p = tree.to_parameters(q, counting.answers_of(kinds))
-    low, high = np.quantile(p, INTERVAL, axis=0)
-    values = {"rate": counting.rates(kinds), "mean": p.mean(axis=0), "low": low, "high": high}
-    coords = {name: ("unit", who[name].to_numpy(object)) for name in who}
-    data = {name: (("unit", "parameter"), value) for name, value in values.items()}
-    return xr.Dataset(data, coords | {"parameter": list(PARAMETERS)})
+    """Each person's raw rates, means and intervals, from `q` of shape draws × people × 6."""
+    parameters = tree.to_parameters(q, counting.answers_of(kinds))
+    low, high = np.quantile(parameters, INTERVAL, axis=0)
+    axes = ("unit", "parameter")
+    summaries = {
+        "rate": (axes, counting.rates(kinds)),
+        "mean": (axes, parameters.mean(axis=0)),
+        "low": (axes, low),
+        "high": (axes, high),
+    }
+    identities = {name: ("unit", who[name].to_numpy(object)) for name in who}
+    return xr.Dataset(summaries, identities | {"parameter": list(PARAMETERS)})
 
 
 def label_draws(**variables: tuple[tuple[str, ...], np.ndarray]) -> Any:
-    found = xr.Dataset(variables)
-    return found.assign_coords({name: np.arange(found.sizes[name]) for name in DRAW})
+    """A dataset of variables, each given as (axes, values), with chains and draws numbered."""
+    dataset = xr.Dataset(variables)
+    return dataset.assign_coords({axis: np.arange(dataset.sizes[axis]) for axis in DRAW})
 
 
 def label_parameters(scopes: list[np.ndarray], labels: list[str]) -> Any:
-    """The six parameters of the whole study, then of each group, as one dataset."""
-    found = label_draws(**{name: (DRAW, scopes[0][..., i]) for i, name in enumerate(PARAMETERS)})
+    """The six parameters as one dataset.
+
+    `scopes` holds chains × draws × parameters for the whole study, then for each labelled group.
+    """
+    whole, *groups = scopes
+    variables = {name: (DRAW, whole[..., i]) for i, name in enumerate(PARAMETERS)}
+    dataset = label_draws(**variables)
     if not labels:
-        return found
-    found["group_means"] = ((*DRAW, "group", "parameter"), np.stack(scopes[1:], axis=2))
-    return found.assign_coords(group=labels, parameter=list(PARAMETERS))
+        return dataset
+    dataset["group_means"] = ((*DRAW, "group", "parameter"), np.stack(groups, axis=2))
+    return dataset.assign_coords(group=labels, parameter=list(PARAMETERS))
 
 
 def as_strings(labels: pd.Index) -> list[str]:
+    """Labels as plain strings, which NetCDF can hold."""
     return [str(label) for label in labels]
 
 
@@ -60,24 +70,56 @@ def assemble(
     about: dict[str, Any],
     notices: list[str],
 ) -> Posterior:
-    def facts(part: Study, mean: np.ndarray) -> dict[str, Any]:
-        asked = counting.by_quantifier(kinds_of(part, answers)).sum(axis=1)
-        silent = [name for name, n in zip(PARAMETERS, asked) if n == 0]
-        said = [unidentified(silent) + " What is shown rests on the prior."] if silent else []
-        sizes = {"n_participants": part.n_participants, "n_trials": part.n_trials}
-        return {"name": part.name, "means": mean.tolist(), "notices": said, **sizes}
+    """The finished fit, with the observed counts and every notice. It warns of a poor run.
 
-    counts = study.counts(answers)
-    coords = {"syllogism": as_strings(counts.index), "answer": as_strings(counts.columns)}
-    observed = xr.Dataset({"counts": (tuple(coords), counts.to_numpy())}, coords)
-    if parts:
-        each = [part.counts(answers).reindex(counts.index, fill_value=0) for part in parts.values()]
-        observed["group_counts"] = (("group", *coords), np.array(each))
-    faults = mcmc.complaints(about["diagnostics"]) if about["diagnostics"] else []
-    for fault in faults:
-        warnings.warn(fault, Notice, stacklevel=3)
-    about = about | facts(study, means[0])
-    about["notices"] = [*study.notices, *about["notices"], *notices, *faults]
-    about["groups"] = {k: facts(part, m) for (k, part), m in zip(parts.items(), means[1:])}
+    `parts` are the groups, if any. `means` are the whole study's parameters, then each group's.
+    """
+    complaints = mcmc.complaints(about["diagnostics"]) if about["diagnostics"] else []
+    for complaint in complaints:
+        warnings.warn(complaint, Notice, stacklevel=3)
+
+    whole_mean, *group_means = means
+    about = about | _facts(study, answers, whole_mean)
+    about["notices"] = [*study.notices, *about["notices"], *notices, *complaints]
+    about["groups"] = {
+        label: _facts(part, answers, mean)
+        for (label, part), mean in zip(parts.items(), group_means)
+    }
+    # A trip through JSON makes a new fit the same as one that was saved and opened.
     as_saved = json.loads(json.dumps(about))
+    observed = _label_counts(study, parts, answers)
     return Posterior.from_arrays(arrays | {"observed_data": observed}, as_saved)
+
+
+def _facts(study: Study, answers: int, mean: np.ndarray) -> dict[str, Any]:
+    """What a fit records about the whole study, and again about each group."""
+    return {
+        "name": study.name,
+        "means": mean.tolist(),
+        "notices": _prior_only_notices(study, answers),
+        "n_participants": study.n_participants,
+        "n_trials": study.n_trials,
+    }
+
+
+def _prior_only_notices(study: Study, answers: int) -> list[str]:
+    """A notice if some max-quantifier was never asked, so that no answer bears on its parameter."""
+    trials = counting.by_quantifier(kinds_of(study, answers)).sum(axis=1)
+    unasked = [f"p_{quantifier}" for quantifier, n in zip(QUANTIFIERS, trials) if n == 0]
+    if not unasked:
+        return []
+    return [unidentified(unasked) + " What is shown rests on the prior."]
+
+
+def _label_counts(study: Study, groups: dict[str, Study], answers: int) -> Any:
+    """The counts of the whole study and of each group, on the syllogisms that anyone was asked."""
+    counts = study.counts(answers)
+    axes = ("syllogism", "answer")
+    coords = {"syllogism": as_strings(counts.index), "answer": as_strings(counts.columns)}
+    observed = xr.Dataset({"counts": (axes, counts.to_numpy())}, coords)
+    if groups:
+        tables = [
+            group.counts(answers).reindex(counts.index, fill_value=0) for group in groups.values()
+        ]
+        observed["group_counts"] = (("group", *axes), np.array(tables))
+    return observed

@@ -6,14 +6,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
 
-MAX_R_HAT, MIN_ESS, CHAINS = 1.01, 400, 4
-# Draws a chain and target acceptance rate, for each attempt at a clean run.
-ATTEMPTS = ((1500, 0.85), (3000, 0.95), (6000, 0.99))
+CHAINS = 4
+MAX_R_HAT = 1.01
+MIN_ESS = 400
+# A quantity that varies less than this is a constant, such as a branch's correlation with itself.
+CONSTANT_BELOW = 1e-12
+# Each chain is first tuned for a third as many steps as it draws, and for at least this many.
+MIN_TUNING = 500
+
+
+class Attempt(NamedTuple):
+    """The draws in each chain, and the acceptance rate to aim for. Higher is more careful."""
+
+    draws: int
+    target_accept: float
+
+
+# These are tried in turn until a run is clean.
+ATTEMPTS = (Attempt(1500, 0.85), Attempt(3000, 0.95), Attempt(6000, 0.99))
+# A run whose length the caller chose is not repeated, so it is careful from the start.
+ONLY_ATTEMPT_ACCEPT = 0.95
 
 
 def quietly_import(name: str) -> Any:
@@ -34,10 +51,11 @@ def _no_word_of_blas() -> Iterator[None]:
 def diagnose(posterior: Any, diverging: Any = 0) -> dict[str, float]:
     """The worst R-hat and bulk effective sample size of any quantity, and the divergences."""
     az = quietly_import("arviz")
-    varies = posterior.std(("chain", "draw")) > 1e-12
+    varies = posterior.std(("chain", "draw")) > CONSTANT_BELOW
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # constants, which are masked next
-        r_hat, ess = az.rhat(posterior).where(varies), az.ess(posterior).where(varies)
+        r_hat = az.rhat(posterior).where(varies)
+        ess = az.ess(posterior).where(varies)
     return {
         "r_hat": float(r_hat.max().to_dataarray().max()),
         "ess": float(ess.min().to_dataarray().min()),
@@ -48,6 +66,7 @@ def diagnose(posterior: Any, diverging: Any = 0) -> dict[str, float]:
 def complaints(diagnostics: dict[str, float]) -> list[str]:
     """What is wrong with a run, in plain words. Empty if it can be trusted."""
     found = []
+    # The tests are negated so that a NaN fails them too.
     if not diagnostics["r_hat"] <= MAX_R_HAT:
         found.append(
             f"The chains disagree with each other (R-hat {diagnostics['r_hat']:.3f}, above "
@@ -71,7 +90,7 @@ class Sampler:
 
     def __init__(self, model: Any) -> None:
         self.model = model
-        self.names = [v.name for v in model.free_RVs + model.deterministics]
+        self.names = [variable.name for variable in model.free_RVs + model.deterministics]
         self.compiled = None
         if find_spec("nutpie"):
             with _no_word_of_blas():
@@ -85,31 +104,44 @@ class Sampler:
 
         Unless `draws` is given, a run that fails its diagnostics is repeated with more care.
         """
-        for length, accept in ATTEMPTS if draws is None else [(draws, ATTEMPTS[1][1])]:
-            trace = self._sample(seed, length, accept, progress, data)
-            posterior, stats = (_dataset(trace[group]) for group in ("posterior", "sample_stats"))
-            posterior = posterior[[name for name in self.names if not name.startswith("_")]]
+        attempts = ATTEMPTS if draws is None else [Attempt(draws, ONLY_ATTEMPT_ACCEPT)]
+        # A model marks the variables that are only its scaffolding with an underscore.
+        reported = [name for name in self.names if not name.startswith("_")]
+        for length, target_accept in attempts:
+            trace = self._sample(seed, length, target_accept, progress, data)
+            posterior = _dataset(trace["posterior"])[reported]
+            stats = _dataset(trace["sample_stats"])
             diagnostics = diagnose(posterior, stats["diverging"].values)
             if not complaints(diagnostics):
                 break
         return posterior, stats[["diverging", "energy"]], diagnostics
 
-    def _sample(self, seed: int, draws: int, accept: float, progress: bool, data: Any) -> Any:
-        shared: dict[str, Any] = {"draws": draws, "tune": max(draws // 3, 500), "chains": CHAINS}
-        shared |= {"target_accept": accept, "cores": min(CHAINS, cpu_count())}
+    def _sample(
+        self, seed: int, draws: int, target_accept: float, progress: bool, data: Any
+    ) -> Any:
+        """One run of all chains, by nutpie if the model was compiled and otherwise by PyMC."""
+        settings: dict[str, Any] = {
+            "draws": draws,
+            "tune": max(draws // 3, MIN_TUNING),
+            "chains": CHAINS,
+            "target_accept": target_accept,
+            "cores": min(CHAINS, cpu_count()),
+        }
         if self.compiled is not None:
-            nutpie, model = import_module("nutpie"), self.compiled.with_data(**data)
+            nutpie = import_module("nutpie")
+            model = self.compiled.with_data(**data)
             return nutpie.sample(
-                model, seed=seed, progress_bar=progress, save_warmup=False, **shared
+                model, seed=seed, progress_bar=progress, save_warmup=False, **settings
             )
         pm = quietly_import("pymc")
         logging.getLogger("pymc").setLevel(logging.ERROR)
         with self.model, _no_word_of_blas():
             pm.set_data(data)
             return pm.sample(
-                random_seed=seed, progressbar=progress, compute_convergence_checks=False, **shared
+                random_seed=seed, progressbar=progress, compute_convergence_checks=False, **settings
             )
 
 
 def _dataset(group: Any) -> Any:
+    """A group of a trace as a dataset. ArviZ 1 gives a node of a tree, and ArviZ 0 a dataset."""
     return group.to_dataset() if hasattr(group, "to_dataset") else group

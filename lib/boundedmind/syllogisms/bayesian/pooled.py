@@ -1,7 +1,7 @@
 """The paper's Bayesian fit, in which everyone shares one set of parameters."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,17 +14,29 @@ from boundedmind.syllogisms.bayesian.labelling import (
     DRAW,
     as_strings,
     assemble,
-    kinds_of,
     label_draws,
     label_parameters,
     label_people,
 )
 from boundedmind.syllogisms.bayesian.people import inputs
-from boundedmind.syllogisms.bayesian.posterior import Posterior
+from boundedmind.syllogisms.bayesian.posterior import Posterior, answer_chances
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.syllogisms.variants import PHM
+
+# Each sampler, and its draws in each chain unless the caller says otherwise.
+DEFAULT_DRAWS = {"exact": 1000, "gibbs": 2000, "nuts": 2000}
+# The draws behind each person's own interval, over all chains.
+PERSON_DRAWS = 2000
+# People are drawn in batches of at most this many, so that memory does not grow with the study.
+BATCH_SIZE = 200
+
+
+class _Run(NamedTuple):
+    """One posterior: chains × draws × parameters, their mean, and NUTS's statistics if it ran."""
+
+    parameters: np.ndarray
+    mean: np.ndarray
+    stats: Any
 
 
 def fit_pooled(
@@ -42,60 +54,116 @@ def fit_pooled(
 
     `sampler` is "exact" (the default for five answers), "gibbs" (for nine) or "nuts" (PyMC).
     """
-    sampler = sampler or ("exact" if answers == 5 else "gibbs")
-    choose(sampler, ("exact", "gibbs", "nuts"), "a sampler")
-    rng, parts = np.random.default_rng(seed), study.split(by) if by else {}
-    runs, arrays = [], {}
-    for part in (study, *parts.values()):
-        kinds, stats = kinds_of(part, answers), None
-        if sampler == "exact":
-            q = conjugate.exact_draws(kinds, mcmc.CHAINS * (draws or 1000), rng, prior)
-        elif sampler == "gibbs":
-            q = conjugate.gibbs(kinds, draws or 2000, rng, prior, mcmc.CHAINS)
-        else:
-            from boundedmind.syllogisms.bayesian.pymc_models import multinomial_model
+    if not sampler:
+        sampler = "exact" if answers == 5 else "gibbs"
+    choose(sampler, tuple(DEFAULT_DRAWS), "a sampler")
+    draws = draws or DEFAULT_DRAWS[sampler]
+    rng = np.random.default_rng(seed)
+    groups = study.split(by) if by else {}
 
-            nuts = mcmc.Sampler(multinomial_model(part.counts(answers), prior))
-            found, stats, _ = nuts.run(int(rng.integers(2**31)), draws or 2000, progress)
-            q = found["q"].values
-        p = tree.to_parameters(q.reshape(mcmc.CHAINS, -1, 6), answers)
-        mean = conjugate.posterior_mean(kinds, prior) if sampler == "exact" else p.mean(axis=(0, 1))
-        runs.append((p, mean, stats))
-
-    arrays["posterior"] = label_parameters([p for p, _, _ in runs], list(parts))
-    arrays["log_likelihood"] = _syllogism_log_likelihood(study.counts(answers), runs[0][0])
+    runs = [
+        _sample(part, answers, prior, sampler, draws, rng, progress)
+        for part in (study, *groups.values())
+    ]
+    whole = runs[0]
+    arrays = {
+        "posterior": label_parameters([run.parameters for run in runs], list(groups)),
+        "log_likelihood": _syllogism_log_likelihood(study.counts(answers), whole.parameters),
+    }
     if sampler == "nuts":
-        arrays["sample_stats"] = runs[0][2]
-    diverging = [stats["diverging"].values for _, _, stats in runs if stats is not None]
-    diagnostics = None if sampler == "exact" else mcmc.diagnose(arrays["posterior"], diverging)
-    if study.trials is not None or (study.tallies is not None and answers == 5):
-        who, kinds = inputs.units(parts or {"": study}, answers)
-        # In batches, so that memory does not grow with the number of people.
-        batches = np.array_split(np.arange(len(who)), len(who) // 200 + 1)
-        own = (label_people(who.iloc[i], kinds[i], _alone(kinds[i], rng, prior)) for i in batches)
-        arrays["people"] = xr.concat(list(own), "unit")
-    about: dict[str, Any] = {
+        arrays["sample_stats"] = whole.stats
+    if _has_people(study, answers):
+        arrays["people"] = _people(groups or {"": study}, answers, prior, rng)
+
+    about = {
         "method": "bayes",
         "sampler": sampler,
         "population": None,
         "covariates": [],
+        # Exact draws are independent, so there is nothing to diagnose.
+        "diagnostics": None if sampler == "exact" else _diagnose(arrays["posterior"], runs),
+        "prior": asdict(prior),
+        "seed": seed,
     }
-    about |= {"diagnostics": diagnostics, "prior": asdict(prior), "seed": seed}
-    return assemble(study, parts, answers, [mean for _, mean, _ in runs], arrays, about, [])
+    means = [run.mean for run in runs]
+    return assemble(study, groups, answers, means, arrays, about, notices=[])
 
 
-def _alone(kinds: np.ndarray, rng: np.random.Generator, prior: Prior) -> np.ndarray:
-    """Draws × people × branches, each person from their own answers only."""
+def _sample(
+    study: Study,
+    answers: int,
+    prior: Prior,
+    sampler: str,
+    draws: int,
+    rng: np.random.Generator,
+    progress: bool,
+) -> _Run:
+    """The posterior of the whole study or of one group, with `draws` in each chain."""
+    kinds = counting.kinds_of(study, answers)
+    if sampler == "exact":
+        q = conjugate.exact_draws(kinds, mcmc.CHAINS * draws, rng, prior)
+        parameters = tree.to_parameters(q.reshape(mcmc.CHAINS, draws, tree.N_BRANCHES))
+        return _Run(parameters, conjugate.posterior_mean(kinds, prior), stats=None)
+    if sampler == "gibbs":
+        q = conjugate.gibbs(kinds, draws, rng, prior, mcmc.CHAINS)
+        stats = None
+    else:
+        q, stats = _nuts(study.counts(answers), prior, draws, rng, progress)
+    parameters = tree.to_parameters(q, answers)
+    return _Run(parameters, parameters.mean(axis=(0, 1)), stats)
+
+
+def _nuts(
+    counts: pd.DataFrame, prior: Prior, draws: int, rng: np.random.Generator, progress: bool
+) -> tuple[np.ndarray, Any]:
+    """Chains × draws × branches from the PyMC model, and the sampler's statistics."""
+    # PyMC is slow to load, and the other samplers do without it.
+    from boundedmind.syllogisms.bayesian.pymc_models import multinomial_model
+
+    sampler = mcmc.Sampler(multinomial_model(counts, prior))
+    seed = int(rng.integers(2**31))
+    posterior, stats, _ = sampler.run(seed, draws, progress)
+    return posterior["q"].values, stats
+
+
+def _diagnose(posterior: Any, runs: list[_Run]) -> dict[str, float]:
+    """The diagnostics of the whole study and all its groups together."""
+    diverging = [run.stats["diverging"].values for run in runs if run.stats is not None]
+    return mcmc.diagnose(posterior, diverging)
+
+
+def _has_people(study: Study, answers: int) -> bool:
+    """Whether each person's answers are known. Tallies do not record directions."""
+    return study.trials is not None or (study.tallies is not None and answers == 5)
+
+
+def _people(parts: dict[str, Study], answers: int, prior: Prior, rng: np.random.Generator) -> Any:
+    """A summary of each person's posterior, from their own answers only."""
+    who, kinds = inputs.units(parts, answers)
+    n_batches = len(who) // BATCH_SIZE + 1
+    summaries = []
+    for batch in np.array_split(np.arange(len(who)), n_batches):
+        q = _own_draws(kinds[batch], prior, rng)
+        summaries.append(label_people(who.iloc[batch], kinds[batch], q))
+    return xr.concat(summaries, "unit")
+
+
+def _own_draws(kinds: np.ndarray, prior: Prior, rng: np.random.Generator) -> np.ndarray:
+    """Draws × people × branches."""
     if counting.answers_of(kinds) == 5:
-        return conjugate.exact_draws(kinds, 2000, rng, prior)
-    return np.concatenate(list(conjugate.gibbs(kinds, 500, rng, prior)))
+        return conjugate.exact_draws(kinds, PERSON_DRAWS, rng, prior)
+    chains = conjugate.gibbs(kinds, PERSON_DRAWS // mcmc.CHAINS, rng, prior, mcmc.CHAINS)
+    return np.concatenate(list(chains))
 
 
-def _syllogism_log_likelihood(counts: pd.DataFrame, p: np.ndarray) -> Any:
-    table, n = PHM().table(counts.shape[1]), counts.to_numpy()
-    rows = pd.Index(SYLLOGISMS).get_indexer(counts.index)
-    chances = (table.offset[rows] + np.inner(p, table.design[rows])).clip(0, 1)
-    logs = (xlogy(n, chances) - gammaln(n + 1)).sum(axis=-1) + gammaln(n.sum(axis=1) + 1)
-    return label_draws(counts=((*DRAW, "syllogism"), logs)).assign_coords(
-        syllogism=as_strings(counts.index)
-    )
+def _syllogism_log_likelihood(counts: pd.DataFrame, parameters: np.ndarray) -> Any:
+    """Chains × draws × syllogisms: the multinomial log probability of each row of counts.
+
+    It is written out because counts may be fractional, which SciPy's multinomial does not allow.
+    """
+    observed = counts.to_numpy()
+    chances = answer_chances(parameters, counts)
+    log_orderings = gammaln(observed.sum(axis=1) + 1) - gammaln(observed + 1).sum(axis=1)
+    logs = log_orderings + xlogy(observed, chances).sum(axis=-1)
+    dataset = label_draws(counts=((*DRAW, "syllogism"), logs))
+    return dataset.assign_coords(syllogism=as_strings(counts.index))

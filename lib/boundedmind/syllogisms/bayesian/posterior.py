@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,12 +20,32 @@ from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.variants import PHM
 
 INTERVAL = (0.025, 0.975)
+# A predictive check thins the draws to about this many, and simulates one study from each.
+SIMULATED_STUDIES = 1000
 
 
 def describe(draws: pd.DataFrame) -> pd.DataFrame:
     """The mean and the central 95% interval of each column."""
-    low, high = (draws.quantile(level) for level in INTERVAL)
-    return pd.DataFrame({"mean": draws.mean(), "low": low, "high": high})
+    low, high = INTERVAL
+    return pd.DataFrame(
+        {"mean": draws.mean(), "low": draws.quantile(low), "high": draws.quantile(high)}
+    )
+
+
+def answer_chances(parameters: np.ndarray, observed: pd.DataFrame) -> np.ndarray:
+    """PHM's probabilities for the cells of an observed table, from parameters of shape (..., 6)."""
+    table = PHM().table(len(observed.columns))
+    asked = pd.Index(table.syllogisms).get_indexer(observed.index)
+    # Rounding error can leave a probability just below 0.
+    return table.probabilities(parameters)[..., asked, :].clip(0, 1)
+
+
+class _Replications(NamedTuple):
+    """Observed counts, syllogisms × answers, and a stack of expected and of simulated ones."""
+
+    observed: np.ndarray
+    expected: np.ndarray
+    simulated: np.ndarray
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -43,22 +63,21 @@ class Posterior(Fit):
         """The fit that these arrays describe, with one more for each group."""
         counts = arrays["observed_data"]["counts"].to_pandas()
         means = pd.Series(about["means"], PARAMETERS)
-        groups = {}
-        for i, (label, facts) in enumerate(about["groups"].items()):
-            draws = arrays["posterior"]["group_means"].isel(group=i, drop=True)
-            own = arrays["observed_data"]["group_counts"].isel(group=i, drop=True)
-            part = {
-                "posterior": draws.to_dataset("parameter"),
-                "observed_data": own[own.sum("answer") > 0].to_dataset(name="counts"),
-            }
-            groups[label] = cls.from_arrays(part, about | facts | {"groups": {}})
+        groups: dict[str, Fit] = {}
+        for position, (label, facts) in enumerate(about["groups"].items()):
+            about_group = about | facts | {"groups": {}}
+            groups[label] = cls.from_arrays(_arrays_of_group(arrays, position), about_group)
+        table = PHM().table(len(counts.columns))
         return cls(
-            **{key: about[key] for key in ("name", "method", "n_participants", "n_trials")},
+            name=about["name"],
+            method=about["method"],
+            n_participants=about["n_participants"],
+            n_trials=about["n_trials"],
             parameters=means,
             observed=counts.div(counts.sum(axis=1), axis=0),
-            predicted=PHM().table(counts.shape[1])(means).loc[counts.index],
+            predicted=table(means).loc[counts.index],
             notices=tuple(about["notices"]),
-            groups=dict(groups),
+            groups=groups,
             arrays=arrays,
             about=about,
         )
@@ -74,19 +93,20 @@ class Posterior(Fit):
     @property
     def draws(self) -> pd.DataFrame:
         """One row a draw of the six parameters."""
-        return pd.DataFrame({p: implications.flat(self.arrays["posterior"], p) for p in PARAMETERS})
+        posterior = self.arrays["posterior"]
+        return pd.DataFrame({name: implications.flat(posterior, name) for name in PARAMETERS})
 
     def summary(self) -> pd.DataFrame:
         """Each parameter's mean and central 95% interval."""
+        # Where the mean is known exactly, it is better than the mean of the draws.
         return describe(self.draws).assign(mean=self.parameters)
 
     def people(self) -> pd.DataFrame:
         """Each person's mean and interval for each parameter, beside their raw rate."""
         people = self._needs("people", "each person's answers")
-        frame = people[["rate", "mean", "low", "high"]].to_dataframe().reset_index("parameter")
-        return frame.reset_index(drop=True)[
-            ["person", "group", "parameter", "rate", "mean", "low", "high"]
-        ]
+        summaries = ["rate", "mean", "low", "high"]
+        frame = people[summaries].to_dataframe().reset_index()
+        return frame[["person", "group", "parameter", *summaries]]
 
     def population(self, name: str) -> pd.DataFrame:
         """A hierarchical model's "centre", "spread", "correlation" or "effect", with intervals."""
@@ -96,14 +116,22 @@ class Posterior(Fit):
                 'it has groups or covariates, and correlation if population="trait".'
             )
         values = self.arrays["posterior"][name].to_series()
-        return describe(values.unstack(values.index.names[2:], sort=False))
+        _chain, _draw, *labels = values.index.names
+        return describe(values.unstack(labels, sort=False))
 
     def differences(self) -> pd.DataFrame:
         """For each pair of groups, the second's parameters minus the first's."""
         if len(self.groups) < 2:
             raise InputError("Differences need at least two groups. Fit with by=COLUMN.")
-        draws = {k: g.draws for k, g in self.groups.items() if isinstance(g, Posterior)}
-        pairs = {(b, a): describe(draws[b] - draws[a]) for a, b in combinations(draws, 2)}
+        draws = {
+            label: group.draws
+            for label, group in self.groups.items()
+            if isinstance(group, Posterior)
+        }
+        pairs = {
+            (second, first): describe(draws[second] - draws[first])
+            for first, second in combinations(draws, 2)
+        }
         return pd.concat(pairs, names=["group", "minus", "parameter"])
 
     def check(self, seed: int = 0) -> pd.DataFrame:
@@ -117,28 +145,31 @@ class Posterior(Fit):
             data = self._needs("constant_data", "the whole study and not one group")
             posterior = self.arrays["posterior"]
             return checks.check_population(posterior, data.design.values, data.kinds.values, rng)
-        counts, expected, simulated = self._replicate(rng)
-        observed, replicated = (
-            2 * (xlogy(x, x) - xlogy(x, expected)).sum(axis=(1, 2)) for x in (counts, simulated)
-        )
-        row = [observed.mean(), replicated.mean(), (replicated >= observed).mean()]
-        return pd.DataFrame([row], ["deviance"], ["observed", "expected", "p"])
+        counts = self._replicate(rng)
+        observed = _deviance(counts.observed, counts.expected)
+        simulated = _deviance(counts.simulated, counts.expected)
+        row = {
+            "observed": observed.mean(),
+            "expected": simulated.mean(),
+            "p": (simulated >= observed).mean(),
+        }
+        return pd.DataFrame(row, index=["deviance"])
 
     def predictive(self, seed: int = 0) -> pd.DataFrame:
         """Each cell's observed share, with the mean and interval of pooled simulated studies."""
-        counts, _, simulated = self._replicate(np.random.default_rng(seed))
+        counts = self._replicate(np.random.default_rng(seed))
+        trials = counts.observed.sum(axis=-1, keepdims=True).round()
+        shares = counts.simulated / trials.clip(min=1)
         observed = self.observed.stack()
-        shares = simulated / counts.sum(axis=-1, keepdims=True).round().clip(1)
-        drawn = pd.DataFrame(shares.reshape(len(shares), -1), columns=observed.index)
-        return describe(drawn).assign(observed=observed)
+        studies = pd.DataFrame(shares.reshape(len(shares), -1), columns=observed.index)
+        return describe(studies).assign(observed=observed)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
         result = super().to_dict()
         result["intervals"] = self.summary()[["low", "high"]].T.to_dict("list")
-        result |= {
-            k: self.about[k] for k in ("sampler", "population", "diagnostics", "prior", "seed")
-        }
+        for key in ("sampler", "population", "diagnostics", "prior", "seed"):
+            result[key] = self.about[key]
         if len(self.groups) > 1:
             result["differences"] = self.differences().reset_index().to_dict("records")
         if "effect" in self.arrays["posterior"]:
@@ -146,40 +177,38 @@ class Posterior(Fit):
         return result
 
     def __repr__(self) -> str:
-        tables = {}
+        sections = [super().__repr__()]
         if len(self.groups) > 1:
-            tables["Differences between groups"] = self.differences()
+            sections.append(_titled("Differences between groups", self.differences()))
         if self.about["covariates"] and "effect" in self.arrays["posterior"]:
-            tables["Effects on the probit scale"] = self.population("effect")
-        more = (f"\n\n{title}\n{table.round(4).to_string()}" for title, table in tables.items())
-        return super().__repr__() + "".join(more)
+            sections.append(_titled("Effects on the probit scale", self.population("effect")))
+        return "\n\n".join(sections)
 
     def save(self, path: str | Path) -> None:
         """Write everything to one NetCDF file, which `open_fit` and `az.from_netcdf` read."""
         about = json.dumps(self.about | {"format_version": FORMAT_VERSION})
-        whole = xr.DataTree.from_dict(
-            {"/": xr.Dataset(attrs={"boundedmind": about}), **self.arrays}
-        )
+        root = xr.Dataset(attrs={"boundedmind": about})
+        whole = xr.DataTree.from_dict({"/": root, **self.arrays})
         with writing(path) as scratch:
             whole.to_netcdf(scratch, engine="netcdf4")
 
     def _needs(self, group: str, what: str) -> Any:
+        """One of the `arrays`, or an error that says `what` is missing."""
         if group not in self.arrays:
             raise InputError(f"This needs {what}, which the fit of {self.name} does not hold.")
         return self.arrays[group]
 
-    def _replicate(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _replicate(self, rng: np.random.Generator) -> _Replications:
         """Observed counts, and expected and simulated ones for each of many draws."""
         counts = self.arrays["observed_data"]["counts"].values
-        table, draws = PHM().table(counts.shape[1]), self.draws.to_numpy()
-        rows = pd.Index(table.syllogisms).get_indexer(self.observed.index)
-        chosen = draws[:: max(1, len(draws) // 1000)]
-        chances = (table.offset[rows] + np.inner(chosen, table.design[rows])).clip(0, 1)
-        asked = counts.sum(axis=1)
-        return (
-            counts[None],
-            chances * asked[:, None],
-            rng.multinomial(asked.round().astype(int), chances),
+        trials = counts.sum(axis=1)
+        draws = self.draws.to_numpy()
+        step = max(1, len(draws) // SIMULATED_STUDIES)
+        chances = answer_chances(draws[::step], self.observed)
+        return _Replications(
+            observed=counts,
+            expected=chances * trials[:, None],
+            simulated=rng.multinomial(trials.round().astype(int), chances),
         )
 
 
@@ -202,3 +231,23 @@ def open_fit(path: str | Path) -> Posterior:
     if about.pop("format_version") > FORMAT_VERSION:
         raise InputError(f"{path} was saved by a newer boundedmind. Upgrade to open it.")
     return Posterior.from_arrays(arrays, about)
+
+
+def _arrays_of_group(arrays: dict[str, Any], position: int) -> dict[str, Any]:
+    """One group's draws, and its counts for the syllogisms that it was asked."""
+    draws = arrays["posterior"]["group_means"].isel(group=position, drop=True)
+    counts = arrays["observed_data"]["group_counts"].isel(group=position, drop=True)
+    asked = counts.sum("answer") > 0
+    return {
+        "posterior": draws.to_dataset("parameter"),
+        "observed_data": counts[asked].to_dataset(name="counts"),
+    }
+
+
+def _deviance(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """G² = 2 Σ n log(n / expected), summed over syllogisms and answers (the last two axes)."""
+    return 2 * (xlogy(counts, counts) - xlogy(counts, expected)).sum(axis=(-2, -1))
+
+
+def _titled(title: str, table: pd.DataFrame) -> str:
+    return f"{title}\n{table.round(4).to_string()}"

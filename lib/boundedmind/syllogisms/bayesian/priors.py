@@ -9,6 +9,9 @@ from boundedmind.syllogisms.bayesian import tree
 
 Shapes = tuple[float, float]
 
+# The prior of a spread between people is a Gamma of this shape, whose density is 0 at 0.
+SPREAD_SHAPE = 2
+
 
 @dataclass(frozen=True)
 class Prior:
@@ -36,12 +39,9 @@ class Prior:
     lkj: float = 2.0
 
     def __post_init__(self) -> None:
-        for name in (f.name for f in fields(self)):
-            value, pair = np.asarray(getattr(self, name), dtype=float), name in tree.BRANCHES
-            if value.shape != ((2,) if pair else ()) or not np.all((value > 0) & (value < np.inf)):
-                form = "two positive numbers, the shapes of a Beta" if pair else "a positive number"
-                raise InputError(f"The prior for {name} must be {form}.")
-            object.__setattr__(self, name, tuple(value.tolist()) if pair else float(value))
+        for field in fields(self):
+            checked = _checked(field.name, getattr(self, field.name))
+            object.__setattr__(self, field.name, checked)  # the class is frozen
         if self.max_u > 1:
             raise InputError("max_u is a probability: make it at most 1.")
 
@@ -49,6 +49,21 @@ class Prior:
     def shapes(self) -> np.ndarray:
         """Both shapes (rows) of each branch (columns)."""
         return np.array([getattr(self, name) for name in tree.BRANCHES]).T
+
+
+def _checked(name: str, setting: object) -> tuple[float, ...] | float:
+    """A setting as plain floats, which JSON can hold: a pair for a branch, and otherwise one."""
+    value = np.asarray(setting, dtype=float)
+    positive = np.all(np.isfinite(value) & (value > 0))
+    if name in tree.BRANCHES:
+        if value.shape != (2,) or not positive:
+            raise InputError(
+                f"The prior for {name} must be two positive numbers, the shapes of a Beta."
+            )
+        return tuple(value.tolist())
+    if value.shape != () or not positive:
+        raise InputError(f"The prior for {name} must be a positive number.")
+    return float(value)
 
 
 UNIFORM = Prior()

@@ -1,4 +1,8 @@
-"""What the draws of a hierarchical model imply about its population and its people."""
+"""What the draws of a hierarchical model imply about its population and its people.
+
+`posterior` is the dataset of draws, `design` is people × terms, and `kinds` is people × rows ×
+leaves. In every result the chains are joined into one axis of draws.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,11 +14,15 @@ from boundedmind.syllogisms.bayesian import counting, tree
 from boundedmind.syllogisms.bayesian.people.integrals import even_normals, trait_log_likelihood
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Traits
 
+# The mean of a population of traits is taken over this many evenly spread people.
+IMAGINED_PEOPLE = 512
+
 
 def flat(posterior: Any, name: str) -> np.ndarray:
     """A variable with all chains joined into the first axis."""
     values = posterior[name].values
-    return values.reshape(-1, *values.shape[2:])
+    chains, draws, *rest = values.shape
+    return values.reshape(chains * draws, *rest)
 
 
 def locations(posterior: Any, design: np.ndarray) -> np.ndarray:
@@ -22,33 +30,27 @@ def locations(posterior: Any, design: np.ndarray) -> np.ndarray:
     centre = ndtri(flat(posterior, "centre"))[:, None]
     if "effect" in posterior:
         return centre + design @ flat(posterior, "effect")
-    return np.broadcast_to(centre, (len(centre), len(design), 6))
+    return np.broadcast_to(centre, (len(centre), len(design), tree.N_BRANCHES))
 
 
 def covariances(posterior: Any) -> np.ndarray:
-    """Each draw's covariance of the traits."""
+    """Draws × branches × branches: the covariance of the traits."""
     spread = flat(posterior, "spread")
-    return spread[:, :, None] * flat(posterior, "correlation") * spread[:, None]
+    return spread[:, :, None] * flat(posterior, "correlation") * spread[:, None, :]
 
 
 def populations(posterior: Any, design: np.ndarray) -> Iterator[Betas | Traits]:
     """The population that each draw describes."""
-    location = locations(posterior, design)
-    if "correlation" in posterior:
-        return map(Traits, location, covariances(posterior))
-    return map(Betas.around, map(ndtr, location), flat(posterior, "spread"))
+    if _has_traits(posterior):
+        return _trait_populations(posterior, design)
+    return _beta_populations(posterior, design)
 
 
 def population_means(posterior: Any, design: np.ndarray, answers: int) -> np.ndarray:
     """Draws × parameters: their mean in a population with these people's covariates."""
-    if "correlation" not in posterior:
-        rows, weight = np.unique(design, axis=0, return_counts=True)
-        means = tree.to_parameters(ndtr(locations(posterior, rows)), answers)
-        return np.average(means, axis=1, weights=weight)
-    normals = even_normals(512)
-    spaced = design[np.linspace(0, len(design), len(normals), endpoint=False).astype(int)]
-    drawn = (p.at(normals) for p in populations(posterior, spaced) if isinstance(p, Traits))
-    return np.array([tree.to_parameters(q, answers).mean(axis=0) for q in drawn])
+    if _has_traits(posterior):
+        return _trait_means(posterior, design, answers)
+    return _beta_means(posterior, design, answers)
 
 
 def person_log_likelihood(posterior: Any, design: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -56,11 +58,11 @@ def person_log_likelihood(posterior: Any, design: np.ndarray, kinds: np.ndarray)
 
     So it is as right for people who were not fitted as for those who were.
     """
-    if "correlation" in posterior:
+    if _has_traits(posterior):
         return trait_log_likelihood(kinds, locations(posterior, design), covariances(posterior))
     taken, passed, _ = counting.branch_counts(kinds)
-    betas = (p for p in populations(posterior, design) if isinstance(p, Betas))
-    return np.array([p.log_likelihood(taken, passed) for p in betas]) + counting.within_kinds(kinds)
+    logs = [betas.log_likelihood(taken, passed) for betas in _beta_populations(posterior, design)]
+    return np.array(logs) + counting.within_kinds(kinds)
 
 
 def beta_people(
@@ -68,5 +70,42 @@ def beta_people(
 ) -> np.ndarray:
     """Draws × people × branches. The beta model integrates people out; this draws them back."""
     taken, passed, _ = counting.branch_counts(kinds)
-    betas = (p for p in populations(posterior, design) if isinstance(p, Betas))
-    return np.array([p.given(taken, passed).draw(len(kinds), rng) for p in betas])
+    people = [
+        betas.given(taken, passed).draw(len(kinds), rng)
+        for betas in _beta_populations(posterior, design)
+    ]
+    return np.array(people)
+
+
+def _has_traits(posterior: Any) -> bool:
+    """Whether these are draws of the trait model, which alone has correlations."""
+    return "correlation" in posterior
+
+
+def _beta_populations(posterior: Any, design: np.ndarray) -> Iterator[Betas]:
+    for location, spread in zip(locations(posterior, design), flat(posterior, "spread")):
+        yield Betas.around(ndtr(location), spread)
+
+
+def _trait_populations(posterior: Any, design: np.ndarray) -> Iterator[Traits]:
+    for location, covariance in zip(locations(posterior, design), covariances(posterior)):
+        yield Traits(location, covariance)
+
+
+def _beta_means(posterior: Any, design: np.ndarray, answers: int) -> np.ndarray:
+    """The branches are independent, so the parameters' means follow from the branches' means."""
+    distinct_rows, people_per_row = np.unique(design, axis=0, return_counts=True)
+    mean_q = ndtr(locations(posterior, distinct_rows))
+    return np.average(tree.to_parameters(mean_q, answers), axis=1, weights=people_per_row)
+
+
+def _trait_means(posterior: Any, design: np.ndarray, answers: int) -> np.ndarray:
+    """The branches are correlated, so the parameters are averaged over imagined people."""
+    normals = even_normals(IMAGINED_PEOPLE)
+    # Each imagined person borrows the covariates of a real one.
+    lenders = np.linspace(0, len(design), IMAGINED_PEOPLE, endpoint=False).astype(int)
+    means = [
+        tree.to_parameters(traits.at(normals), answers).mean(axis=0)
+        for traits in _trait_populations(posterior, design[lenders])
+    ]
+    return np.array(means)

@@ -12,50 +12,63 @@ from boundedmind.syllogisms.study import Study
 
 def units(parts: dict[str, Study], answers: int) -> tuple[pd.DataFrame, np.ndarray]:
     """Each person of each group, and their `kinds`. A person in two groups is two units."""
-    found = {label: part.person_counts(answers) for label, part in parts.items()}
-    who = [(str(person), label) for label, (people, _) in found.items() for person in people]
-    kinds = np.concatenate([counting.count_kinds(counts) for _, counts in found.values()])
-    return pd.DataFrame(who, columns=["person", "group"]), kinds
+    who: list[tuple[str, str]] = []
+    kinds = []
+    for label, part in parts.items():
+        people, counts = part.person_counts(answers)
+        who.extend((str(person), label) for person in people)
+        kinds.append(counting.count_kinds(counts))
+    return pd.DataFrame(who, columns=["person", "group"]), np.concatenate(kinds)
 
 
 def design_matrix(
     parts: dict[str, Study], who: pd.DataFrame, by: str | None, covariates: Sequence[str]
 ) -> pd.DataFrame:
-    """Centred predictors: numbers in standard deviations, labels against the first label."""
-    columns = [_against_first(who.group, by)] if by else []
+    """Units × terms, centred: numbers in standard deviations, labels against the first label."""
+    # Without groups or covariates there is still a row for each unit.
+    terms = [pd.DataFrame(index=who.index)]
+    if by:
+        terms.append(_against_first(who.group, by))
     for name in covariates:
         values = pd.concat([_per_person(part, name) for part in parts.values()], ignore_index=True)
-        numbers = pd.to_numeric(values, errors="coerce")
-        if values.nunique() < 2:
-            raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
-        if numbers.notna().all():
-            columns.append((numbers / numbers.std()).rename(name).to_frame())
-        elif numbers.notna().any():
-            first = numbers.isna().idxmax()
-            raise InputError(
-                f'"{name}" holds numbers, but person {who.person[first]} has "{values[first]}". '
-                "Write a number, with a decimal point, or leave that person out."
-            )
-        else:
-            columns.append(_against_first(values, name))
-    design = pd.concat([who[[]], *columns], axis=1).astype(float)
+        terms.append(_covariate_terms(values, name, who))
+    design = pd.concat(terms, axis=1).astype(float)
     return design - design.mean()
 
 
+def _covariate_terms(values: pd.Series, name: str, who: pd.DataFrame) -> pd.DataFrame:
+    """The columns for one covariate, whose values must be all numbers or all labels."""
+    if values.nunique() < 2:
+        raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
+    numbers = pd.to_numeric(values, errors="coerce")
+    is_label = numbers.isna()
+    if is_label.all():
+        return _against_first(values, name)
+    if is_label.any():
+        first = is_label.idxmax()
+        raise InputError(
+            f'"{name}" holds numbers, but person {who.person[first]} has "{values[first]}". '
+            "Write a number, with a decimal point, or leave that person out."
+        )
+    return pd.DataFrame({name: numbers / numbers.std()})
+
+
 def _against_first(labels: pd.Series, name: str) -> pd.DataFrame:
+    """An indicator column such as "arm = b" for each label but the first to appear."""
     ordered = pd.Categorical(labels, labels.unique())
     return pd.get_dummies(ordered, prefix=name, prefix_sep=" = ", drop_first=True)
 
 
 def _per_person(study: Study, name: str) -> pd.Series:
-    values = study.column(name).fillna("").astype(str).groupby(study.column("person"), sort=False)
-    for fault, wrong in {
-        "several values": values.nunique() > 1,
-        "no value": values.first() == "",
-    }.items():
-        if wrong.any():
+    """Each person's one value in a column of the trials, as text."""
+    column = study.column(name).fillna("").astype(str)
+    by_person = column.groupby(study.column("person"), sort=False)
+    values = by_person.first()
+    faults = {"several values": by_person.nunique() > 1, "no value": values == ""}
+    for fault, has_fault in faults.items():
+        if has_fault.any():
             raise InputError(
-                f'Person {wrong.idxmax()} has {fault} of "{name}". A covariate needs one value '
+                f'Person {has_fault.idxmax()} has {fault} of "{name}". A covariate needs one value '
                 "for each person."
             )
-    return values.first()
+    return values

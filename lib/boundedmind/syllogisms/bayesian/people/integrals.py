@@ -1,59 +1,123 @@
-"""A person's likelihood with their latent traits integrated out."""
+"""A person's likelihood with their latent traits integrated out.
+
+The integral has no closed form, so it is found by importance sampling. Each person gets a normal
+proposal that is moved, in a few rounds, to where their traits probably lie. Its points then serve
+every draw of the population. The factor (2π)^-3 is left out of both the proposal's density and
+the population's, since it cancels.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtri, softmax
+from scipy.special import log_ndtr, logsumexp, ndtri, softmax
 from scipy.stats import qmc
 
 from boundedmind.syllogisms.bayesian import counting, tree
 
+POINTS = 256
+ROUNDS = 5
+# Importance sampling fails if the proposal is narrower than its target, so it is made wider.
+WIDENING = 1.3
+# This much of the last proposal's covariance is kept, in case one point has nearly all the weight.
+KEPT = 0.1
+
+
+class _Sample(NamedTuple):
+    """Traits, people × points × 6, and their log weights, people × points.
+
+    A weight is the likelihood at a point, over the proposal's density and the number of points.
+    """
+
+    points: np.ndarray
+    log_weights: np.ndarray
+
 
 def even_normals(points: int) -> np.ndarray:
     """Standard normal points in six dimensions, spread more evenly than random ones."""
-    return ndtri(qmc.Sobol(6, seed=0).random(points))
+    return ndtri(qmc.Sobol(tree.N_BRANCHES, seed=0).random(points))
 
 
 def probit_log_likelihood(kinds: np.ndarray, probits: np.ndarray) -> np.ndarray:
-    """People × points: `likelihood.log_likelihood` at the probits of people × points × branches."""
-    taken, passed, unsure = (tally[:, None] for tally in counting.branch_counts(kinds))
-    yes, no = log_ndtr(probits), log_ndtr(-probits)
-    long = no[..., :4] + no[..., 4:5] + no[..., 5:]
-    either = np.logaddexp(long, yes[..., 5:] + np.log(tree.SPARE))
-    fixed = counting.within_kinds(kinds) + kinds[:, 4:, 2].sum(axis=-1) * np.log(1 - tree.SPARE)
-    return (
-        (taken * yes + passed * no).sum(axis=-1) + (unsure * either).sum(axis=-1) + fixed[:, None]
-    )
+    """People × points: `likelihood.log_likelihood` at the probits of people × points × branches.
+
+    It works in logs throughout, so that it stays finite far out in the tails.
+    """
+    counts = counting.branch_counts(kinds)
+    log_taking = log_ndtr(probits)
+    log_passing = log_ndtr(-probits)
+    sure = counts.taken[:, None] * log_taking + counts.passed[:, None] * log_passing
+
+    # An NVC in figure 3 or 4 either passed every branch or was a spare error.
+    passes = tree.Branches.of(log_passing)
+    log_rejection = passes.theta + passes.v + passes.u
+    log_spare_error = tree.Branches.of(log_taking).u + np.log(tree.SPARE)
+    unsure = counts.unsure[:, None] * np.logaddexp(log_rejection, log_spare_error)
+
+    # An error in those figures has only what is left of u.
+    late_errors = tree.Leaves.of(kinds).error[:, tree.LATE_FIGURES].sum(axis=-1)
+    constant = counting.within_kinds(kinds) + late_errors * np.log(1 - tree.SPARE)
+    return sure.sum(axis=-1) + unsure.sum(axis=-1) + constant[:, None]
 
 
 def trait_log_likelihood(kinds: np.ndarray, location: np.ndarray, cov: np.ndarray) -> np.ndarray:
     """Draws × people: the log probability of each person's answers under each draw of `Traits`.
 
-    `location` is draws × people × 6. The integral over a person's traits is by importance
-    sampling from points adapted to that person, which then serve every draw.
+    `location` is draws × people × 6, and `cov` is draws × 6 × 6.
     """
-    normals, centre = even_normals(256), location.mean(axis=0)
-    precision = np.linalg.inv(cov.mean(axis=0))
-    mean, root = centre, np.tile(np.linalg.cholesky(cov.mean(axis=0)), (len(kinds), 1, 1))
-    for _ in range(5):
-        wide = 1.3 * root
-        points = mean[:, None] + normals @ wide.swapaxes(1, 2)
-        volume = np.linalg.slogdet(wide)[1][:, None] + (normals**2).sum(axis=1) / 2
-        weight = probit_log_likelihood(kinds, points) + volume - np.log(len(normals))
-        gap = points - centre[:, None]
-        share = softmax(weight - ((gap @ precision) * gap).sum(axis=-1) / 2, axis=1)[..., None]
-        mean = (share * points).sum(axis=1)
-        gap = points - mean[:, None]
-        # A little of the last proposal is kept, in case one point has nearly all the weight.
-        last = root @ root.swapaxes(1, 2)
-        root = np.linalg.cholesky(0.9 * (share * gap).swapaxes(1, 2) @ gap + 0.1 * last)
+    sample = _adapted_sample(kinds, location.mean(axis=0), cov.mean(axis=0))
+    precision = np.linalg.inv(cov)
+    logs = np.empty(location.shape[:2])
+    for person in range(len(kinds)):
+        exponents = _normal_exponents(sample.points[person], location[:, person], precision)
+        logs[:, person] = logsumexp(sample.log_weights[person] + exponents, axis=1)
+    _, log_determinant = np.linalg.slogdet(cov)
+    return logs - log_determinant[:, None] / 2
 
-    # The normal's exponent is linear in these, so all draws take one product a person.
-    inverse = np.linalg.inv(cov)
-    result = np.empty(location.shape[:2])
-    for i, x in enumerate(points):
-        pull = np.einsum("dij,dj->di", inverse, location[:, i])
-        squares = inverse.reshape(-1, 36) @ (x[:, :, None] * x[:, None]).reshape(-1, 36).T
-        exponent = weight[i] + pull @ x.T - squares / 2
-        top = exponent.max(axis=1)
-        total = np.log(np.exp(exponent - top[:, None]).sum(axis=1)) + top
-        result[:, i] = total - (pull * location[:, i]).sum(axis=1) / 2
-    return result - np.linalg.slogdet(cov)[1][:, None] / 2
+
+def _adapted_sample(kinds: np.ndarray, location: np.ndarray, covariance: np.ndarray) -> _Sample:
+    """Points around each person's posterior in one population, whose `location` is people × 6."""
+    normals = even_normals(POINTS)
+    precision = np.linalg.inv(covariance)
+    proposal_mean = location
+    proposal_covariance = np.tile(covariance, (len(kinds), 1, 1))
+    for _ in range(ROUNDS):
+        sample = _propose(kinds, normals, proposal_mean, proposal_covariance)
+        gaps = sample.points - location[:, None]
+        log_prior = -((gaps @ precision) * gaps).sum(axis=-1) / 2
+        shares = softmax(sample.log_weights + log_prior, axis=1)
+        proposal_mean, found_covariance = _weighted_moments(sample.points, shares)
+        proposal_covariance = (1 - KEPT) * found_covariance + KEPT * proposal_covariance
+    return sample
+
+
+def _propose(
+    kinds: np.ndarray, normals: np.ndarray, mean: np.ndarray, covariance: np.ndarray
+) -> _Sample:
+    """Standard normal points moved to each person's mean and widened covariance, and weighed."""
+    root = WIDENING * np.linalg.cholesky(covariance)
+    points = mean[:, None] + normals @ root.swapaxes(1, 2)
+    _, log_determinant = np.linalg.slogdet(root)
+    log_proposal = -(normals**2).sum(axis=1) / 2 - log_determinant[:, None]
+    log_weights = probit_log_likelihood(kinds, points) - log_proposal - np.log(len(normals))
+    return _Sample(points, log_weights)
+
+
+def _weighted_moments(points: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each person's mean and covariance of points whose `shares`, people × points, sum to 1."""
+    weights = shares[..., None]
+    mean = (weights * points).sum(axis=1)
+    gaps = points - mean[:, None]
+    return mean, (weights * gaps).swapaxes(1, 2) @ gaps
+
+
+def _normal_exponents(points: np.ndarray, mean: np.ndarray, precision: np.ndarray) -> np.ndarray:
+    """Draws × points: -(x - m)ᵀ P (x - m) / 2 at each point x, for each draw's m and P.
+
+    Multiplied out as mᵀPx - xᵀPx / 2 - mᵀPm / 2, it takes two matrix products for all draws.
+    """
+    weighted_mean = np.einsum("dij,dj->di", precision, mean)
+    outer_products = points[:, :, None] * points[:, None, :]
+    cross_term = weighted_mean @ points.T
+    point_term = np.tensordot(precision, outer_products, axes=([1, 2], [1, 2]))
+    mean_term = (weighted_mean * mean).sum(axis=1, keepdims=True)
+    return cross_term - (point_term + mean_term) / 2

@@ -16,38 +16,51 @@ from boundedmind.syllogisms.bayesian import counting, likelihood, tree
 from boundedmind.syllogisms.bayesian.people.populations import Betas
 from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.phm import PARAMETERS
+from boundedmind.syllogisms.task import SYLLOGISMS
+
+MOODS = 16
+# `plan` finds the variance of a raw rate from this many simulated people in each group.
+SIMULATED_PEOPLE = 50_000
 
 
 @cache
 def rg16_population() -> Betas:
     """The most likely beta population for RG16."""
-    return Betas.fit(
-        *counting.branch_counts(counting.count_kinds(load("rg16").person_counts()[1]))[:2]
-    )
+    _, counts = load("rg16").person_counts()
+    taken, passed, _ = counting.branch_counts(counting.count_kinds(counts))
+    return Betas.fit(taken, passed)
 
 
 def shifted(population: Betas, parameter: str, difference: float) -> Betas:
     """The population with one branch moved so that a parameter's mean changes by `difference`."""
     choose(parameter, PARAMETERS, "a parameter")
-    i, mean = PARAMETERS.index(parameter), population.mean
-    mean[i] *= 1 + difference / tree.to_parameters(mean)[i]
-    if not 0 < mean[i] < 1:
+    # Each parameter is proportional to the branch in the same position.
+    branch = PARAMETERS.index(parameter)
+    mean = population.mean
+    mean[branch] *= 1 + difference / tree.to_parameters(mean)[branch]
+    if not 0 < mean[branch] < 1:
         raise InputError(f"{parameter} cannot move by {difference}. Plan for a smaller difference.")
-    return Betas.around(mean, (population.a + population.b) ** -0.5)
+    spread = (population.a + population.b) ** -0.5
+    return Betas.around(mean, spread)
 
 
 def _rates(
     parameter: str, difference: float, size: int, trials: int, population: Betas | None, seed: int
 ) -> list[np.ndarray]:
-    if trials < 16 or trials % 16:
+    """For each of the two groups, a parameter's raw rate in `size` simulated people."""
+    if trials < MOODS or trials % MOODS:
         raise InputError(
             "Give the trials as a multiple of 16, so that all moods come equally often."
         )
-    first, rng = population or rg16_population(), np.random.default_rng(seed)
-    groups = first, shifted(first, parameter, difference)
-    asked = counting.full_design() * trials / 64
-    kinds = (likelihood.simulate_kinds(group.draw(size, rng), asked, rng) for group in groups)
-    return [counting.rates(k)[:, PARAMETERS.index(parameter)] for k in kinds]
+    first = population or rg16_population()
+    second = shifted(first, parameter, difference)
+    asked = counting.full_design() * trials / len(SYLLOGISMS)
+    rng = np.random.default_rng(seed)
+    rates = []
+    for group in (first, second):
+        kinds = likelihood.simulate_kinds(group.draw(size, rng), asked, rng)
+        rates.append(counting.rates(kinds)[:, PARAMETERS.index(parameter)])
+    return rates
 
 
 def power(
@@ -62,8 +75,9 @@ def power(
     seed: int = 0,
 ) -> float:
     """The share of simulated studies, with `people` in each group, that find the difference."""
-    rates = _rates(parameter, difference, studies * people, trials, population, seed)
-    test = stats.ttest_ind(*(r.reshape(people, studies) for r in rates), equal_var=False)
+    first, second = _rates(parameter, difference, studies * people, trials, population, seed)
+    by_study = (people, studies)
+    test = stats.ttest_ind(first.reshape(by_study), second.reshape(by_study), equal_var=False)
     return float(np.mean(test.pvalue < alpha))
 
 
@@ -89,7 +103,9 @@ def plan(
         raise InputError("Give a difference other than 0, and 0 < alpha < target < 1.")
     needed = {}
     for length in trials:
-        first, second = _rates(parameter, difference, 50_000, length, population, seed)
-        effect = abs(difference) / np.sqrt((first.var() + second.var()) / 2)
-        needed[length] = int(np.ceil(tt_ind_solve_power(effect, alpha=alpha, power=target)))
+        first, second = _rates(parameter, difference, SIMULATED_PEOPLE, length, population, seed)
+        pooled_deviation = np.sqrt((first.var() + second.var()) / 2)
+        effect_size = abs(difference) / pooled_deviation
+        people = tt_ind_solve_power(effect_size, alpha=alpha, power=target)
+        needed[length] = int(np.ceil(people))
     return pd.Series(needed, name="people in each group").rename_axis("trials")
