@@ -9,7 +9,7 @@ import pandas as pd
 from boundedmind.claims.ledger import Values, computes
 from boundedmind.claims.phm import model_1999, parameters_1999
 from boundedmind.syllogisms.bayesian import conjugate, counting, tree
-from boundedmind.syllogisms.bayesian.labelling import kinds_of
+from boundedmind.syllogisms.bayesian.counting import kinds_of
 from boundedmind.syllogisms.bundled import TABLE_2, load
 from boundedmind.syllogisms.fitting.point_estimates import fit_table
 from boundedmind.syllogisms.phm import PARAMETERS

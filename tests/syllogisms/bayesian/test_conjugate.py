@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from boundedmind import PHM, InputError, Prior, fit, load, plan
 from boundedmind.syllogisms.bayesian import calibration, conjugate, counting, likelihood, tree
-from boundedmind.syllogisms.bayesian.labelling import kinds_of
+from boundedmind.syllogisms.bayesian.counting import kinds_of
 from boundedmind.syllogisms.bayesian.people import integrals, planning
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Classes, Traits
 from boundedmind.syllogisms.phm import PARAMETERS

@@ -75,7 +75,7 @@ def fit_pooled(
     if _has_people(study, answers):
         arrays["people"] = _people(groups or {"": study}, answers, prior, rng)
 
-    about = {
+    about: dict[str, Any] = {
         "method": "bayes",
         "sampler": sampler,
         "population": None,
