@@ -17,6 +17,7 @@ PREFIX = "boundedmind."
 
 # Each released module, and the modules that now hold its names.
 MOVED: dict[str, tuple[str, ...]] = {
+    "claims.sampling": ("claims.experiments",),
     "mcmc": ("syllogisms.bayesian.mcmc",),
     "sampling.accounts": ("sampling.experiments.accounts",),
     "sampling.analysis": ("sampling.experiments.analysis",),

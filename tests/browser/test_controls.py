@@ -1,6 +1,5 @@
 import re
 import runpy
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +65,7 @@ def test_search_finds_a_chapter(visit):
 
 
 def test_the_ledger_is_published_as_csv():
-    listed = tomllib.loads((ROOT / "data/claims.toml").read_text())["claim"]
+    listed = bm.datasets.toml("claims")["claim"]
     published = pd.read_csv(ROOT / "_build/html/claims.csv")
     assert published[["id", "verdict"]].values.tolist() == [[c["id"], c["verdict"]] for c in listed]
 

@@ -1,6 +1,26 @@
-"""The claims ledger: what the papers report, beside what we compute."""
+"""The claims ledger: what the papers report, beside what we compute.
 
-from boundedmind.claims import bayesian, phm, sampling
-from boundedmind.claims.ledger import Claim, Ledger, check, paper
+`reported` reads the papers' side from `data/claims/`. `ledger` sets our values beside it, by the
+rule in `verdicts`, and `display` shows the result.
 
-__all__ = ["Claim", "Ledger", "bayesian", "check", "paper", "phm", "sampling"]
+Our values are computed in `phm` and `bayesian` for Elflein & Ragni (2018), and in `sampling` and
+`experiments` for Dasgupta et al. (2018). `data/claims/README.md` says how to add a claim or a
+paper.
+"""
+
+from boundedmind.claims import bayesian, experiments, phm, sampling
+from boundedmind.claims.ledger import Claim, Ledger, check
+from boundedmind.claims.reported import given, paper, papers
+
+__all__ = [
+    "Claim",
+    "Ledger",
+    "bayesian",
+    "check",
+    "experiments",
+    "given",
+    "paper",
+    "papers",
+    "phm",
+    "sampling",
+]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from boundedmind.claims.ledger import Values, computes
 from boundedmind.claims.phm import model_1999, parameters_1999
+from boundedmind.claims.reported import given
 from boundedmind.syllogisms.bayesian import conjugate, counting, tree
 from boundedmind.syllogisms.bayesian.counting import kinds_of
 from boundedmind.syllogisms.bundled import TABLE_2, load
@@ -15,6 +16,15 @@ from boundedmind.syllogisms.fitting.point_estimates import fit_table
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NVC
+
+P_I = PARAMETERS.index("p_I")
+SMALL_STUDIES = tuple(name for name in TABLE_2 if name != "rg16")
+
+# The paper's claims here are in words. These are our ways of making them exact.
+INTERVAL = (0.025, 0.975)
+MODE_PROMINENCE = 1 / 20  # as a share of the greatest height
+NEAR = 0.05  # two values of a parameter that are closer than this count as the same
+RARE = 0.05  # a result that fewer simulations reach counts as unexplained
 
 
 def model_column() -> Study:
@@ -24,91 +34,139 @@ def model_column() -> Study:
 
 
 def exact(kinds: np.ndarray, size: int = 20_000) -> np.ndarray:
-    """Draws of the six parameters under the paper's priors."""
-    return tree.to_parameters(conjugate.exact_draws(kinds, size, np.random.default_rng(0)))
+    """Draws of the six parameters under the paper's priors, with draws along the first axis."""
+    branches = conjugate.exact_draws(kinds, size, np.random.default_rng(0))
+    return tree.to_parameters(branches)
 
 
 @cache
 def individual_draws() -> np.ndarray:
     """Draws × people × parameters: each person of RG16 from their own answers."""
-    return exact(counting.count_kinds(load("rg16").person_counts()[1]), 4000)
+    return exact(_kinds_of_each_person(), size=4000)
 
 
 def summed_density(parameter: str, bins: int = 40) -> pd.Series:
     """The mean of everyone's normalised posterior, in bins named by their middle."""
     draws = individual_draws()[..., PARAMETERS.index(parameter)]
-    density, edges = np.histogram(draws, bins, (0, 1), density=True)
-    return pd.Series(density, (edges[1:] + edges[:-1]) / 2)
+    density, edges = np.histogram(draws, bins, range=(0, 1), density=True)
+    middles = (edges[1:] + edges[:-1]) / 2
+    return pd.Series(density, index=middles)
 
 
 def modes(density: pd.Series) -> list[float]:
     """Where a density peaks by at least a twentieth of its greatest height."""
     from scipy.signal import find_peaks
 
-    peaks, _ = find_peaks(np.pad(density, 1), prominence=density.max() / 20)
+    # A zero at each end lets the first and the last bin be peaks.
+    padded = np.pad(density, 1)
+    peaks, _ = find_peaks(padded, prominence=MODE_PROMINENCE * density.max())
     return density.index[peaks - 1].tolist()
+
+
+def _kinds_of_each_person() -> np.ndarray:
+    """People × 4 × 4: the counts of each kind of answer in RG16."""
+    _, counts = load("rg16").person_counts()
+    return counting.count_kinds(counts)
+
+
+def _mean_p_i(name: str) -> float:
+    """The posterior mean of p_I in a bundled study."""
+    return conjugate.posterior_mean(kinds_of(load(name)))[P_I]
+
+
+def _intervals(study: Study) -> pd.DataFrame:
+    """Each parameter's central 95% interval, in the columns `low` and `high`."""
+    low, high = np.quantile(exact(kinds_of(study)), INTERVAL, axis=0)
+    return pd.DataFrame({"low": low, "high": high}, index=PARAMETERS)
+
+
+def _covers(intervals: pd.DataFrame, values: pd.Series) -> pd.Series:
+    """For each parameter, whether its value lies inside its interval."""
+    return intervals.low.lt(values) & intervals.high.gt(values)
 
 
 @computes
 def figure3() -> Values:
-    def covered(study: Study, values: pd.Series) -> np.ndarray:
-        low, high = np.quantile(exact(kinds_of(study)), [0.025, 0.975], axis=0)
-        return np.asarray((low < values) & (values < high))
-
-    data = load("co99")
+    """Figure 3: posteriors from the predictions of 1999, and from the data beside them."""
+    study = load("co99")
+    from_model = _intervals(model_column())
+    from_data = _intervals(study)
     return {
-        "recovers": covered(model_column(), parameters_1999()).all(),
-        "agrees": covered(data, fit_table(data).parameters)[1],
-        "shifted": not covered(data, parameters_1999())[1],
+        "recovers": _covers(from_model, parameters_1999()).all(),
+        "agrees": _covers(from_data, fit_table(study).parameters)["p_I"],
+        "shifted": not _covers(from_data, parameters_1999())["p_I"],
     }
 
 
 @computes
 def posterior_means() -> Values:
-    return {name: conjugate.posterior_mean(kinds_of(load(name)))[1] for name in TABLE_2}
+    """Table 2: the posterior mean of p_I in each study."""
+    return {name: _mean_p_i(name) for name in TABLE_2}
 
 
 @computes
 def figure4() -> Values:
-    draws = [exact(kinds_of(load(name))) for name in TABLE_2[:4]]
-    bounds = [np.quantile(d, [0.025, 0.975], axis=0) for d in draws]
-    overlap = np.all([(a[0] < b[1]) & (b[0] < a[1]) for a, b in combinations(bounds, 2)], axis=0)
-    return {"p_ent": overlap[4], "p_i": not overlap[1], "most": overlap.sum() > 3}
+    """Figure 4: for which parameters the posteriors of the four small studies overlap."""
+    intervals = [_intervals(load(name)) for name in SMALL_STUDIES]
+    overlap = pd.Series(True, index=PARAMETERS)
+    for one, other in combinations(intervals, 2):
+        overlap &= (one.low < other.high) & (other.low < one.high)
+    return {
+        "p_ent": overlap["p_ent"],
+        "p_i": not overlap["p_I"],
+        "most": overlap.sum() > len(PARAMETERS) / 2,
+    }
 
 
 @computes
 def figure5() -> Values:
-    p_i, p_ent = summed_density("p_I"), summed_density("p_ent")
-    centre = np.average(p_ent.index, weights=p_ent)
-    kinds = counting.count_kinds(load("rg16").person_counts()[1])
-    evidence = conjugate.log_marginal_likelihood(kinds)
-    weights = np.exp(evidence - evidence.max())
-    literal = np.average(conjugate.posterior_mean(kinds)[:, 1], weights=weights)
+    """Figure 5: the shapes of the individual posteriors of RG16, summed over people."""
+    p_i = summed_density("p_I")
+    p_ent = summed_density("p_ent")
+    p_i_modes = modes(p_i)
+    p_ent_modes = modes(p_ent)
     return {
-        "p_ent_one_mode": len(modes(p_ent)) == 1,
-        "p_ent_skewed": centre > modes(p_ent)[0],
-        "p_i_two_modes": len(modes(p_i)) >= 2,
-        "p_i_peak_at_zero": modes(p_i)[0] < 0.05,
-        "p_i_plateau": modes(p_i)[-1],
+        "p_ent_one_mode": len(p_ent_modes) == 1,
+        "p_ent_skewed": _mean_of(p_ent) > p_ent_modes[0],
+        "p_i_two_modes": len(p_i_modes) >= 2,
+        "p_i_peak_at_zero": min(p_i_modes) < NEAR,
+        "p_i_plateau": max(p_i_modes),
         "p_i_flatter": p_i.max() < p_ent.max(),
-        "eq18": abs(literal - np.average(p_i.index, weights=p_i)) < 0.05,
+        "eq18": abs(_mean_p_i_by_eq_18() - _mean_of(p_i)) < NEAR,
     }
+
+
+def _mean_of(density: pd.Series) -> float:
+    return float(np.average(density.index, weights=density))
+
+
+def _mean_p_i_by_eq_18() -> float:
+    """As printed, eq. 18 sums unnormalised posteriors, so each person weighs as their evidence."""
+    kinds = _kinds_of_each_person()
+    log_evidence = conjugate.log_marginal_likelihood(kinds)
+    weights = np.exp(log_evidence - log_evidence.max())
+    return float(np.average(conjugate.posterior_mean(kinds)[:, P_I], weights=weights))
 
 
 def studies_of_20(size: int, rng: np.random.Generator) -> np.ndarray:
     """Pooled `kinds` of studies of twenty people drawn from RG16 with replacement."""
-    kinds = counting.count_kinds(load("rg16").person_counts()[1])
-    return kinds[rng.integers(len(kinds), size=(size, 20))].sum(axis=1)
+    kinds = _kinds_of_each_person()
+    people_in_a_study = given("explanation.people_explain_it", "people")
+    drawn = rng.integers(len(kinds), size=(size, people_in_a_study))
+    return kinds[drawn].sum(axis=1)
 
 
 def spread_of_four(size: int = 10_000) -> tuple[float, np.ndarray]:
     """The standard deviation of p_I over Table 2's four small studies, and over simulated fours."""
-    observed = [conjugate.posterior_mean(kinds_of(load(name)))[1] for name in TABLE_2[:4]]
-    simulated = conjugate.posterior_mean(studies_of_20(4 * size, np.random.default_rng(0)))[:, 1]
-    return float(np.std(observed, ddof=1)), simulated.reshape(size, 4).std(axis=1, ddof=1)
+    observed = [_mean_p_i(name) for name in SMALL_STUDIES]
+    studies = studies_of_20(size * len(observed), np.random.default_rng(0))
+    simulated = conjugate.posterior_mean(studies)[:, P_I]
+    in_fours = simulated.reshape(size, len(observed))
+    return float(np.std(observed, ddof=1)), in_fours.std(axis=1, ddof=1)
 
 
 @computes
 def explanation() -> Values:
+    """The discussion: whether differences between people explain those between studies."""
     observed, simulated = spread_of_four()
-    return {"people_explain_it": np.mean(simulated >= observed) > 0.05}
+    return {"people_explain_it": np.mean(simulated >= observed) > RARE}

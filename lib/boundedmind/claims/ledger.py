@@ -1,61 +1,36 @@
-"""Reading `data/claims.toml`, and judging each claim by the value computed for it."""
+"""The ledger: each claim of `data/claims/`, judged by the value that we compute for it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
-from html import escape
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from boundedmind import datasets
-from boundedmind.errors import choose
+from boundedmind.claims import display, reported
+from boundedmind.claims.reported import paper as paper
+from boundedmind.claims.verdicts import Claim, judge
+from boundedmind.errors import InputError, choose
 
+# Our values for a group of claims, by the rest of their ids. A simulated value may come as a pair
+# of the value and its Monte Carlo error.
 Values = Mapping[str, Any]
-# The part of an id before its first dot names the function that computes it.
+# The function that computes each group, by its name.
 COMPUTERS: dict[str, Callable[[], Values]] = {}
 
 
 def computes(function: Callable[[], Values]) -> Callable[[], Values]:
     """Register a function that computes all claims whose id starts with its name."""
-    COMPUTERS[function.__name__] = cache(function)
-    return COMPUTERS[function.__name__]
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One claim. Our value's `evidence` is "computed", "read off" or "simulated".
-
-    `error` is the Monte Carlo standard error of a simulated value.
-    """
-
-    id: str
-    source: str
-    chapter: str
-    where: str
-    says: str
-    paper: Any
-    ours: Any
-    error: float | None
-    tolerance: float | None
-    evidence: str
-    verdict: str
-    expected: str
-    reason: str
-
-
-def judge(reported: Any, ours: Any, tolerance: float | None, critical: float | None = None) -> str:
-    """The verdict on a number within its tolerance, or on a qualitative claim as such.
-
-    A test statistic must also fall on the same side of its `critical` value.
-    """
-    if ours is None:
-        return "not_testable"
-    agrees = ours == reported if tolerance is None else abs(ours - reported) <= tolerance + 1e-12
-    if critical is not None:
-        agrees &= (abs(ours) >= critical) == (abs(reported) >= critical)
-    return "reproduced" if agrees else "differs"
+    name = function.__name__
+    if name in COMPUTERS and COMPUTERS[name].__module__ != function.__module__:
+        raise InputError(
+            f'{COMPUTERS[name].__module__} already computes the claims "{name}". '
+            f"Give the function in {function.__module__} another name."
+        )
+    COMPUTERS[name] = cache(function)
+    return COMPUTERS[name]
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +38,11 @@ class Ledger:
     """Judged claims. It shows as a table in a notebook and as text in a terminal."""
 
     claims: tuple[Claim, ...]
+
+    def of_paper(self, key: str) -> "Ledger":
+        """The claims of one paper, by its key, such as "elflein2018"."""
+        choose(key, [known.key for known in reported.papers()], "a paper with claims")
+        return Ledger(tuple(claim for claim in self.claims if claim.source == key))
 
     def to_frame(self) -> pd.DataFrame:
         """One row a claim."""
@@ -74,27 +54,17 @@ class Ledger:
 
     def verify(self) -> "Ledger":
         """Fail if any verdict is not the one that the ledger expects."""
-        changed = [f"{c.id} ({c.verdict})" for c in self.claims if c.verdict != c.expected]
+        changed = [claim for claim in self.claims if claim.verdict != claim.expected]
         if changed:
-            raise AssertionError(f"These verdicts have changed: {', '.join(changed)}.")
+            listed = ", ".join(f"{claim.id} ({claim.verdict})" for claim in changed)
+            raise AssertionError(f"These verdicts have changed: {listed}.")
         return self
 
     def __repr__(self) -> str:
-        rows = {c.id: (_theirs(c), _ours(c), c.evidence, c.verdict) for c in self.claims}
-        return str(pd.DataFrame(rows, ["paper", "ours", "evidence", "verdict"]).T.to_string())
+        return display.as_text(self.claims)
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><td>{escape(c.where)}: {escape(c.says)}"
-            + (f"<br><small>{escape(c.reason)}</small>" if c.reason else "")
-            + f"</td><td>{escape(_theirs(c))}</td><td>{escape(_ours(c))}"
-            + ("" if c.evidence == "computed" else f"<br><small>{c.evidence}</small>")
-            + "</td>"
-            + f'<td class="{c.verdict}">{c.verdict.replace("_", " ")}</td></tr>'
-            for c in self.claims
-        )
-        head = "".join(f"<th>{name}</th>" for name in ("Claim", "Paper", "Ours", "Verdict"))
-        return f'<table class="ledger"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+        return display.as_html(self.claims)
 
 
 def check(chapter: str | None = None) -> Ledger:
@@ -103,58 +73,52 @@ def check(chapter: str | None = None) -> Ledger:
     >>> check("syllogisms").to_frame().loc["example.either_direction", "verdict"]
     'reproduced'
     """
-    entries = datasets.toml("claims")["claim"]
+    rows = list(reported.rows().values())
     if chapter is not None:
-        choose(chapter, sorted({entry["chapter"] for entry in entries}), "a chapter with claims")
-    return Ledger(tuple(_judged(e) for e in entries if chapter in (None, e["chapter"])))
+        choose(chapter, sorted({row["chapter"] for row in rows}), "a chapter with claims")
+        rows = [row for row in rows if row["chapter"] == chapter]
+    _register_computers()
+    return Ledger(tuple(_judged(row) for row in rows))
 
 
-def paper(claim_id: str) -> Any:
-    """The value that the paper reports for a claim."""
-    values = {entry["id"]: entry["paper"] for entry in datasets.toml("claims")["claim"]}
-    choose(claim_id, values, "the id of a claim")
-    return values[claim_id]
+def _register_computers() -> None:
+    """Import the modules that the papers name, so that their `@computes` takes effect."""
+    for known in reported.papers():
+        for module in known.modules:
+            import_module(f"boundedmind.claims.{module}")
 
 
-def _judged(entry: dict[str, Any]) -> Claim:
-    group, _, key = entry["id"].partition(".")
-    ours = COMPUTERS[group]().get(key) if group in COMPUTERS else None
-    ours, error = ours if isinstance(ours, tuple) else (ours, None)
-    ours = ours.item() if isinstance(ours, np.generic) else ours
+def _computed(row: reported.Row) -> Any:
+    """Our value for a claim. Only a claim that is declared not testable may have none."""
+    group, _, key = row["id"].partition(".")
+    values = COMPUTERS[group]() if group in COMPUTERS else {}
+    if values.get(key) is None and row["verdict"] != "not_testable":
+        raise InputError(
+            f'{reported.place_of(row)}: nothing computes it. Return "{key}" from a function '
+            f'{group}() marked @computes, or set verdict = "not_testable".'
+        )
+    return values.get(key)
+
+
+def _judged(row: reported.Row) -> Claim:
+    ours = _computed(row)
+    error = None
+    if isinstance(ours, tuple):
+        ours, error = ours
+    if isinstance(ours, np.generic):  # JSON takes only Python's own numbers
+        ours = ours.item()
     return Claim(
-        **{name: entry[name] for name in ("id", "source", "chapter", "where", "says", "paper")},
+        id=row["id"],
+        source=row["source"],
+        chapter=row["chapter"],
+        where=row["where"],
+        says=row["says"],
+        paper=row["paper"],
         ours=ours,
         error=None if error is None else float(error),
-        tolerance=entry.get("tolerance"),
-        verdict=judge(entry["paper"], ours, entry.get("tolerance"), entry.get("critical")),
-        evidence=entry.get("evidence", "computed"),
-        expected=entry["verdict"],
-        reason=entry.get("reason", ""),
+        tolerance=row.get("tolerance"),
+        evidence=row.get("evidence", "computed"),
+        verdict=judge(row["paper"], ours, row.get("tolerance"), row.get("critical")),
+        expected=row["verdict"],
+        reason=row.get("reason", ""),
     )
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "–" if value is None else str(value)
-
-
-def _places(claim: Claim) -> int:
-    """The places that the paper prints. TOML drops final zeros; a rounding tolerance has them."""
-    digits = f"{claim.tolerance or 0:.10f}".rstrip("0").partition(".")[2]
-    rounded_to = len(digits) - 1 if digits.lstrip("0") == "5" else 0
-    return max(rounded_to, len(str(claim.paper).partition(".")[2]))
-
-
-def _theirs(claim: Claim) -> str:
-    is_number = isinstance(claim.paper, float)
-    return f"{claim.paper:.{_places(claim)}f}" if is_number else _show(claim.paper)
-
-
-def _ours(claim: Claim) -> str:
-    """Our value, to one more place than the paper prints."""
-    if not isinstance(claim.ours, float):
-        return _show(claim.ours)
-    places = _places(claim) + 1
-    error = "" if claim.error is None else f" ± {claim.error:.{places}f}"
-    return f"{claim.ours:.{places}f}{error}"

@@ -1,175 +1,179 @@
-"""Our values for Dasgupta, Schulz, Goodman & Gershman (2018): simulated, or read off."""
+"""Our values for the model of Dasgupta, Schulz, Goodman & Gershman (2018), and for its stimuli."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from boundedmind import datasets
-from boundedmind.claims.ledger import Values, computes, paper
+from boundedmind.claims.experiments import SIGN
+from boundedmind.claims.ledger import Values, computes
+from boundedmind.claims.reported import given
+from boundedmind.released import moved_from
 from boundedmind.sampling.experiments import effects
-from boundedmind.sampling.experiments.analysis import QUESTIONS, UNPACKED, Analysis
-from boundedmind.sampling.experiments.designs import queries, read_off, stimuli
+from boundedmind.sampling.experiments.analysis import UNPACKED
+from boundedmind.sampling.experiments.designs import queries, stimuli
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import ade20k
 
-# The direction in which each framing is expected to move a judgment.
-SIGN = {"typical": 1, "atypical": -1}
+# A simulated effect, or a change in one, counts if it exceeds this many Monte Carlo errors.
+CLEAR = 3
+# To see what many samples do, we take this many times the paper's number.
+MANY_TIMES = 10
+# How many people are simulated for the effects of unpacking, and for those of reuse.
+UNPACKING_PEOPLE = 2000
+REUSE_PEOPLE = 3000
 
 
 def trend(before: pd.Series, after: pd.Series) -> str:
     """Whether an effect's size changes by more than three Monte Carlo errors."""
-    z = (abs(after["effect"]) - abs(before["effect"])) / np.hypot(before["error"], after["error"])
-    return "rises" if z > 3 else "falls" if z < -3 else "flat"
+    change = abs(after["effect"]) - abs(before["effect"])
+    error = np.hypot(before["error"], after["error"])
+    if change > CLEAR * error:
+        return "rises"
+    if change < -CLEAR * error:
+        return "falls"
+    return "flat"
 
 
 @computes
 def design() -> Values:
-    model, items = ade20k(), [item for _, item in stimuli().iterrows()]
-    given = model.topics_given("sink")
-    toaster, microwave = (model.topics[:, model.index(name)] for name in ("toaster", "microwave"))
-    after = given * microwave / (given @ microwave)
-    examples = [(i.letter, name) for i in items for f in UNPACKED for name in i[f].split(";")]
-
-    def double_count(item: Any) -> float:
-        parts = (
-            exact_probability(model, Query(item.cue, letter)) for letter in item.partial_overlap
-        )
-        return sum(parts) - exact_probability(model, queries(item, "packed")[1])
-
-    joint = model.posterior("sink").to_numpy()  # as printed, eq. 2 adds each term to itself
-    lamp = [exact_probability(model, query) for query in queries(items[-1], "packed")]
+    """The first two equations, and whether the questions are what the paper says they are."""
+    items = [item for _, item in stimuli().iterrows()]
     return {
-        "eq1": np.isclose(given @ (toaster * microwave), (after @ toaster) * (given @ microwave)),
-        "table1": all(name[0] == letter for letter, name in examples),
-        "table2": all(
-            i.letter in i.partial_overlap and i.letter not in i.no_overlap for i in items
-        ),
-        "conjunction": "conjunction" if lamp[1] < lamp[0] else "disjunction",
-        "sum": 100 * max(map(double_count, items)),
-        "eq2": np.isclose((joint / (len(joint) * joint)).max(), (joint / joint.sum()).max()),
+        "eq1": _joint_query_factorises(),
+        "table1": all(_examples_fit_the_letter(item) for item in items),
+        "table2": all(_only_the_overlap_has_the_letter(item) for item in items),
+        "conjunction": _form_of_q2(stimuli().query("cue == 'lamp'").squeeze()),
+        "sum": 100 * max(_double_count(item) for item in items),
+        "eq2": _printed_eq_2_gives_the_posterior(),
     }
+
+
+def _joint_query_factorises() -> bool:
+    """Eq. 1: P(toaster, microwave | sink) = P(toaster | microwave, sink) P(microwave | sink)."""
+    model = ade20k()
+    topics = model.topics_given("sink")
+    toaster = model.topics[:, model.index("toaster")]
+    microwave = model.topics[:, model.index("microwave")]
+
+    both = topics @ (toaster * microwave)
+    microwave_alone = topics @ microwave
+    topics_after_microwave = topics * microwave / microwave_alone
+    toaster_after_microwave = topics_after_microwave @ toaster
+    return bool(np.isclose(both, toaster_after_microwave * microwave_alone))
+
+
+def _printed_eq_2_gives_the_posterior() -> bool:
+    """As printed, the denominator of eq. 2 adds each term to itself and not to the others."""
+    joint = ade20k().posterior("sink").to_numpy()
+    as_printed = joint / (len(joint) * joint)
+    as_meant = joint / joint.sum()
+    return bool(np.isclose(as_printed.max(), as_meant.max()))
+
+
+def _examples_fit_the_letter(item: pd.Series) -> bool:
+    examples = [name for framing in UNPACKED for name in item[framing].split(";")]
+    return all(name.startswith(item.letter) for name in examples)
+
+
+def _only_the_overlap_has_the_letter(item: pd.Series) -> bool:
+    return item.letter in item.partial_overlap and item.letter not in item.no_overlap
+
+
+def _form_of_q2(item: pd.Series) -> str:
+    """Q2 adds a letter to Q1. That would make a conjunction less probable than Q1."""
+    q1, q2 = queries(item, "packed")
+    is_less_probable = exact_probability(ade20k(), q2) < exact_probability(ade20k(), q1)
+    return "conjunction" if is_less_probable else "disjunction"
+
+
+def _double_count(item: pd.Series) -> float:
+    """How far the sum of the probabilities of Q2's two letters lies above that of their union."""
+    model = ade20k()
+    each = [exact_probability(model, Query(item.cue, letter)) for letter in item.partial_overlap]
+    _, union = queries(item, "packed")
+    return sum(each) - exact_probability(model, union)
 
 
 @computes
 def table3() -> Values:
-    rows, kinds = stimuli().dropna().set_index("cue"), ("similar", "dissimilar")
-    found = {
-        measure: pd.DataFrame(
-            {
-                k: {c: ade20k().divergence(c, rows[f"{k}_cue"][c], measure) for c in rows.index}
-                for k in kinds
-            }
-        )
-        for measure in ("kl", "js")
+    """Table 3: how far each cue's posterior lies from those of a similar and a dissimilar cue."""
+    kl = _divergences("kl")
+    js = _divergences("js")
+    values = {f"{cue}.{kind}": divergence for (cue, kind), divergence in kl.stack().items()}
+    return values | {
+        "similar_below": (kl.similar < given("table3.similar_below", "bound")).all(),
+        "dissimilar_above": (kl.dissimilar > given("table3.dissimilar_above", "bound")).all(),
+        "js": js.similar.max() < js.dissimilar.min(),
     }
-    return {f"{cue}.{kind}": value for (cue, kind), value in found["kl"].stack().items()} | {
-        "similar_below": (found["kl"].similar < 0.1).all(),
-        "dissimilar_above": (found["kl"].dissimilar > 8.5).all(),
-        "js": found["js"].similar.max() < found["js"].dissimilar.min(),
-    }
+
+
+def _divergences(measure: str) -> pd.DataFrame:
+    """One row for each cue of Experiment 3, with the columns `similar` and `dissimilar`."""
+    rows = {}
+    for _, item in stimuli().dropna().iterrows():
+        rows[item.cue] = {
+            "similar": ade20k().divergence(item.cue, item.similar_cue, measure),
+            "dissimilar": ade20k().divergence(item.cue, item.dissimilar_cue, measure),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 @computes
 def unpacking() -> Values:
+    """Whether examples move the sampler's judgments as they move people's, and less with time."""
     rng = np.random.default_rng(0)
+    samples = given("unpacking.typical", "samples")
+    few = _unpacking_effects(samples, rng)
+    many = _unpacking_effects(MANY_TIMES * samples, rng)
+    values = {}
+    for framing in UNPACKED:
+        values[framing] = SIGN[framing] * few.effect[framing] > CLEAR * few.error[framing]
+        values[f"{framing}.more_samples"] = trend(few.loc[framing], many.loc[framing])
+    return values
 
-    def gaps(samples: int) -> pd.DataFrame:
-        means = effects.unpacking(rng, samples=samples, people=2000)
-        packed = means.loc["packed"]
-        effect, error = means["mean"] - packed["mean"], np.hypot(means["error"], packed["error"])
-        return pd.DataFrame({"effect": effect, "error": error})
 
-    few, many = gaps(230), gaps(2300)
-    values = {f: SIGN[f] * few.effect[f] > 3 * few.error[f] for f in UNPACKED}
-    return values | {f"{f}.more_samples": trend(few.loc[f], many.loc[f]) for f in UNPACKED}
+def _unpacking_effects(samples: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Each framing's mean judgment minus the packed one, with its Monte Carlo error."""
+    judgments = effects.unpacking(rng, samples=samples, people=UNPACKING_PEOPLE)
+    packed = judgments.loc["packed"]
+    effect = judgments["mean"] - packed["mean"]
+    error = np.hypot(judgments["error"], packed["error"])
+    return pd.DataFrame({"effect": effect, "error": error})
 
 
 @computes
 def reuse() -> Values:
+    """Figure 2: how what carries over to Q2 depends on the samples drawn for each question."""
     rng = np.random.default_rng(0)
-    sizes = [(230, 230), (50, 230), (230, 50), (2300, 230)]
-    middle, short_first, short_second, long_first = (effects.carried(rng, *n, 3000) for n in sizes)
-    theirs = datasets.table("read_off_figure2").query("n_samples == 230 and varied == 'q1'")
+    usual = given("unpacking.typical", "samples")
+    fewest = given("reuse.samples.q1.typical", "fewest_samples")
+
+    def carried(first: int, second: int) -> pd.DataFrame:
+        return effects.carried(rng, first, second, REUSE_PEOPLE)
+
+    baseline = carried(first=usual, second=usual)
+    short_q1 = carried(first=fewest, second=usual)
+    short_q2 = carried(first=usual, second=fewest)
+    long_q1 = carried(first=MANY_TIMES * usual, second=usual)
+
     values: dict[str, Any] = {}
-    for (scheme, framing), point in middle.iterrows():
-        cell = scheme, framing
-        values[f"{scheme}.q1.{framing}"] = trend(short_first.loc[cell], point)
-        values[f"{scheme}.q2.{framing}"] = trend(short_second.loc[cell], point)
-        values[f"{scheme}.long.{framing}"] = trend(point, long_first.loc[cell])
-        drawn = theirs[(theirs.framing == framing) & theirs.scheme.map(scheme.startswith)]
-        gap = abs(point["effect"]) - drawn.absolute_effect.item()
+    for cell, point in baseline.iterrows():
+        scheme, framing = cell
+        values[f"{scheme}.q1.{framing}"] = trend(short_q1.loc[cell], point)
+        values[f"{scheme}.q2.{framing}"] = trend(short_q2.loc[cell], point)
+        values[f"{scheme}.long.{framing}"] = trend(point, long_q1.loc[cell])
+        gap = abs(point["effect"]) - _drawn_effect(scheme, framing, usual)
         values[f"{scheme}.size.{framing}"] = (gap, point["error"])
     return values
 
 
-def _shared(number: int, tested: Analysis, everything: Analysis) -> dict[str, Any]:
-    """The statistics reported for every experiment. A t is positive if it is as expected."""
-    values: dict[str, Any] = {"people": everything.trials.participant.nunique()}
-    paired = tested.paired_tests()
-    for question in QUESTIONS:
-        mixed = tested.mixed_model(question)
-        for framing in UNPACKED:
-            values[f"t.{question}.{framing}"] = SIGN[framing] * paired.t[question, framing]
-            values[f"mixed.{question}.{framing}"] = mixed.effect[framing]
-    names = everything.correlations().r.rename(
-        lambda name: name.replace(", ", ".").replace(" ", "_")
-    )
-    values |= {f"r.{name}": r for name, r in names.items()}
-    values["slopes"] = (everything.slopes().slope > 0).all()
-    bars = (
-        datasets.table("read_off_effects")
-        .query("experiment == @number")
-        .groupby(["q2_relation", "framing"])
-    )
-    trials = everything.trials
-    means = everything.centred("q2").groupby([trials.q2_relation, trials.framing]).mean()
-    within = [
-        abs(means[cell] - bar.effect.mean()) <= bar.standard_error.mean() for cell, bar in bars
-    ]
-    return values | {"bars": all(within)}
+def _drawn_effect(scheme: str, framing: str, samples: int) -> float:
+    """The size of an effect in the paper's Figure 2, with this many samples for Q1."""
+    curves = datasets.table("read_off_figure2").replace({"scheme": {"sample": "samples"}})
+    points = curves.set_index(["scheme", "varied", "framing", "n_samples"]).absolute_effect
+    return float(points[scheme, "q1", framing, samples])
 
 
-@computes
-def exp1() -> Values:
-    analysis = Analysis(read_off(1))
-    values = _shared(1, analysis, analysis)
-    values |= {f"mean.q1.{framing}": mean for framing, mean in analysis.means().q1.items()}
-    values |= {f"bar.{f}": SIGN[f] * t for f, t in analysis.carry_over().t.items()}
-    return values | {"df": len(analysis.trials)}
-
-
-@computes
-def exp2() -> Values:
-    everything = Analysis(read_off(2))
-    overlap, apart = (everything.where(q2_relation=r) for r in ("partial_overlap", "no_overlap"))
-    values = _shared(2, overlap, everything)
-    within = [part.within_person().dropna() for part in (overlap, apart)]
-    bars = datasets.table("read_off_effects").query("experiment == 2")
-    sizes = (bars.effect * bars.framing.map(SIGN)).groupby([bars.q2_relation, bars.load_at]).mean()
-
-    def two_sided(claim: str, df: int) -> float:
-        return float(2 * stats.t.sf(paper(f"exp2.{claim}"), df))
-
-    return values | {
-        "r.overlap": within[0].mean(),
-        "r.no_overlap": within[1].mean(),
-        "t.overlap": stats.ttest_ind(*within).statistic,
-        "largest": sizes.idxmax() == ("partial_overlap", "q1"),
-        "p.typical": two_sided("t.q2.typical", 79) < 0.01,
-        "p.atypical": two_sided("t.q2.atypical", 79) < 0.05,
-        "p.load": two_sided("load.q1.atypical", 46) < 0.05,
-    }
-
-
-@computes
-def exp3() -> Values:
-    everything = Analysis(read_off(3))
-    values, typical = _shared(3, everything, everything), {}
-    for kind in ("similar", "dissimilar"):
-        part = everything.where(q2_relation=f"{kind}_cue")
-        values |= {f"{kind}.{f}": t for f, t in part.carry_over().t.items()}
-        gaps, trials = part.centred("q2"), part.trials
-        typical[kind] = gaps[trials.framing == "typical"].groupby(trials.participant).mean()
-    return values | {"t.similarity": stats.ttest_ind(*typical.values()).statistic}
+__getattr__ = moved_from(__name__)

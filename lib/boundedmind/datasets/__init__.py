@@ -68,7 +68,7 @@ def toml(name: str) -> dict[str, Any]:
     if name == "sources":
         return _all_sources()
     if name == "claims":
-        return {"claim": _all_claims()}
+        return _all_claims()
     return _read_toml(name)
 
 
@@ -115,9 +115,11 @@ def _all_sources() -> dict[str, Any]:
     return sources
 
 
-def _all_claims() -> list[dict[str, Any]]:
-    """The claims of every paper, in the order of the files' names."""
-    claims = []
-    for file in sorted(DATA.glob("claims/*.toml")):
-        claims += toml(f"claims/{file.stem}")["claim"]
-    return claims
+def _all_claims() -> dict[str, Any]:
+    """Each paper's header by its key, and all claims with that key as `source`, in book order."""
+    files = {file.stem: toml(f"claims/{file.stem}") for file in DATA.glob("claims/*.toml")}
+    keys = sorted(files, key=lambda key: (files[key]["paper"]["order"], key))
+    return {
+        "paper": {key: files[key]["paper"] for key in keys},
+        "claim": [claim | {"source": key} for key in keys for claim in files[key]["claim"]],
+    }

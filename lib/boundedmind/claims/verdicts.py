@@ -1,0 +1,48 @@
+"""A judged claim, and the rule that gives its verdict."""
+
+from dataclasses import dataclass
+from typing import Any
+
+# A gap of exactly the tolerance must pass, though floats may put it a hair above.
+FLOAT_SLACK = 1e-12
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One claim. Our value's `evidence` is "computed", "read off" or "simulated".
+
+    `error` is the Monte Carlo standard error of a simulated value.
+    """
+
+    id: str
+    source: str
+    chapter: str
+    where: str
+    says: str
+    paper: Any
+    ours: Any
+    error: float | None
+    tolerance: float | None
+    evidence: str
+    verdict: str
+    expected: str
+    reason: str
+
+
+def judge(reported: Any, ours: Any, tolerance: float | None, critical: float | None = None) -> str:
+    """The verdict on a number within its tolerance, or on a qualitative claim as such.
+
+    A test statistic must also fall on the same side of its `critical` value.
+    """
+    if ours is None:
+        return "not_testable"
+    if critical is not None:
+        ours_is_significant = abs(ours) >= critical
+        theirs_is_significant = abs(reported) >= critical
+        if ours_is_significant != theirs_is_significant:
+            return "differs"
+    if tolerance is None:
+        agrees = ours == reported
+    else:
+        agrees = abs(ours - reported) <= tolerance + FLOAT_SLACK
+    return "reproduced" if agrees else "differs"

@@ -1,0 +1,96 @@
+"""A third paper takes one file of claims and one module, and its mistakes are refused."""
+
+import shutil
+import sys
+
+import pytest
+
+from boundedmind import InputError, claims, datasets
+from boundedmind.claims import ledger
+
+HEADER = """
+[paper]
+title = "Adams (2030)"
+order = 99
+modules = ["adams"]
+"""
+CLAIM = """
+[[claim]]
+id = "coins.heads"
+chapter = "coins"
+where = "Table 1"
+says = "the expected heads in ten tosses"
+paper = 5
+given.tosses = 10
+verdict = "reproduced"
+"""
+MODULE = """
+from boundedmind.claims import given
+from boundedmind.claims.ledger import computes
+
+@computes
+def coins():
+    return {"heads": given("coins.heads", "tosses") / 2}
+"""
+
+
+@pytest.fixture
+def add_paper(tmp_path, monkeypatch):
+    """Add the paper "adams2030" to a copy of the ledger."""
+    shutil.copytree(datasets.DATA / "claims", tmp_path / "claims")
+    monkeypatch.setattr(datasets, "DATA", tmp_path)
+    monkeypatch.setattr(claims, "__path__", [*claims.__path__, str(tmp_path)])
+    monkeypatch.setattr(ledger, "COMPUTERS", dict(ledger.COMPUTERS))
+
+    def add(rows=CLAIM, module=MODULE):
+        (tmp_path / "claims/adams2030.toml").write_text(HEADER + rows)
+        (tmp_path / "adams.py").write_text(module)
+        datasets.toml.cache_clear()
+
+    yield add
+    datasets.toml.cache_clear()
+    sys.modules.pop("boundedmind.claims.adams", None)
+
+
+def test_a_new_paper_is_judged_under_its_own_name_and_in_its_place(add_paper):
+    add_paper()
+    keys = [paper.key for paper in claims.papers()]
+    assert (keys[0], keys[-1]) == ("elflein2018", "adams2030")
+    assert datasets.toml("claims")["claim"][-1]["source"] == "adams2030"
+
+    judged = claims.check("coins")
+    (claim,) = judged.of_paper("adams2030").claims
+    assert (claim.ours, claim.verdict) == (5, "reproduced")
+    assert judged.of_paper("elflein2018").claims == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("coins.heads", "table1.heads", "belong to elflein2018"),
+        ("coins.heads", "dice.sixes", "dice.sixes: nothing computes it"),
+        (CLAIM, CLAIM + CLAIM.replace("heads", "tails"), "coins.tails: nothing computes it"),
+        (CLAIM, CLAIM + CLAIM, "an earlier claim has this id"),
+        ("paper = 5", "paper = 5\ntolerence = 1", 'Did you mean "tolerance"'),
+        ("paper = 5", "", "adams2030.toml, claim coins.heads: add paper"),
+        ("given.tosses", "given.throws", 'has no "given.tosses"'),
+    ],
+    ids=["group", "function", "key", "id", "unknown field", "missing field", "given"],
+)
+def test_a_mistake_in_a_claims_file_is_named(add_paper, old, new, message):
+    add_paper(CLAIM.replace(old, new))
+    with pytest.raises(InputError, match=message):
+        claims.check("coins")
+
+
+@pytest.mark.parametrize("claim_id", ["coins.tails", "dice.sixes"])
+def test_a_claim_declared_not_testable_needs_no_value(add_paper, claim_id):
+    untestable = CLAIM.replace("coins.heads", claim_id).replace("reproduced", "not_testable")
+    add_paper(CLAIM + untestable)
+    assert claims.check("coins").verify().to_frame().verdict[claim_id] == "not_testable"
+
+
+def test_a_function_cannot_replace_another_papers(add_paper):
+    add_paper(module=MODULE.replace("def coins", "def table1"))
+    with pytest.raises(InputError, match="claims.phm already computes"):
+        claims.check("coins")
