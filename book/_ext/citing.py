@@ -10,10 +10,13 @@ from typing import Any
 from urllib.parse import quote
 
 import jupytext
+import yaml
+from pybtex.database import parse_file
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 
 from boundedmind import __version__
+from boundedmind.datasets import DATA
 from boundedmind.tools.references import references
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -21,28 +24,42 @@ RECORD = "book/citing"
 LIBRARIES = (
     "numpy scipy pandas pymc nutpie arviz numba scikit-learn statsmodels altair jupyter-book"
 )
+FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
+SEED = re.compile(r"(?:default_rng\(|seed=|seed: int = |SEED = )(\d+)")
 
 
 def launch_address(options: dict[str, Any], page: str) -> str | None:
     """Where Binder opens a page, once the repository's address is set in `_config.yml`."""
-    if not (url := options.get("repository_url")):
+    url = options.get("repository_url")
+    if not url:
         return None
-    if not (match := re.fullmatch(r"https://github\.com/([^/]+/[^/]+?)(\.git)?/?", url)):
+    match = re.fullmatch(r"https://github\.com/(?P<repository>[^/]+/[^/]+?)(\.git)?/?", url)
+    if not match:
         raise ConfigError("repository.url must have the form https://github.com/OWNER/NAME.")
+    branch = options["repository_branch"]
     path = quote(f"lab/tree/{page}.ipynb", safe="")
-    return f"https://mybinder.org/v2/gh/{match[1]}/{options['repository_branch']}?urlpath={path}"
+    return f"https://mybinder.org/v2/gh/{match['repository']}/{branch}?urlpath={path}"
+
+
+def front_matter(text: str) -> dict[str, Any]:
+    """The settings between the two lines of dashes at the top of a page."""
+    match = FRONT_MATTER.match(text)
+    if not match:
+        return {}
+    return yaml.safe_load(match[1]) or {}
 
 
 def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    """Under the title of a page with code, offer to run it and to download it as a notebook."""
     source = ROOT / f"{page}.md"
-    if not source.is_file() or not source.read_text(encoding="utf-8").startswith("---\njupytext"):
+    if not source.is_file() or "jupytext" not in front_matter(source.read_text(encoding="utf-8")):
         return
     notebook = Path(app.outdir, f"{page}.ipynb")
     notebook.parent.mkdir(parents=True, exist_ok=True)
     jupytext.write(jupytext.read(source), notebook)
-    launch = launch_address(app.config.html_theme_options, page) or context["pathto"](
-        "book/rerunning"
-    )
+
+    binder = launch_address(app.config.html_theme_options, page)
+    launch = binder or context["pathto"]("book/rerunning")
     buttons = (
         f'<p class="page-buttons"><a href="{launch}">Run this page</a> '
         f'<a href="{notebook.name}" download>Download the notebook</a></p>'
@@ -50,13 +67,35 @@ def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) 
     context["body"] = context["body"].replace("</h1>", f"</h1>{buttons}", 1)
 
 
+def papers_of(page: str, text: str) -> list[str]:
+    """The keys of the papers that a chapter follows, from its front matter."""
+    keys = front_matter(text).get("papers")
+    if not keys or not isinstance(keys, list):
+        raise ConfigError(
+            f"{page}.md does not say which papers it follows. Add a line such as "
+            "`papers: [elflein2018]` to its front matter, with keys of data/references.bib."
+        )
+    known = parse_file(DATA / "references.bib", encoding="utf-8").entries
+    for key in keys:
+        if key not in list(known):
+            raise ConfigError(
+                f'{page}.md names the paper "{key}", which data/references.bib does not have. '
+                "Correct the key, or add the paper there."
+            )
+    return keys
+
+
 def citation(app: Sphinx, page: str, text: str) -> str:
-    (paper,) = references(["dasgupta2018" if "/sampling/" in page else "elflein2018"])
+    """The box that ends a chapter, as Markdown: its papers first, and then the chapter itself."""
+    keys = papers_of(page, text)
+    originals = "\n\n".join(references(keys))
+    paper_or_papers = "paper" if len(keys) == 1 else "papers"
     title = re.findall("^# (.*)", text, re.MULTILINE)[0]
-    config, url = app.config, app.config.html_theme_options.get("repository_url", "")
+    config = app.config
+    url = config.html_theme_options.get("repository_url", "")
     return (
         "\n\n:::{admonition} Cite this chapter\n:class: cite\n\n"
-        f"Please cite the original paper first:\n\n{paper}\n\n"
+        f"Please cite the original {paper_or_papers} first:\n\n{originals}\n\n"
         f"For what is computed here, add:\n\n{config.author} ({config.copyright}). “{title}”. In "
         f"*{config.html_title}*, version {__version__}. {url}\n:::\n"
     )
@@ -64,27 +103,57 @@ def citation(app: Sphinx, page: str, text: str) -> str:
 
 def record() -> str:
     """This build's commit, versions, seeds and checksums, as Markdown."""
+    parts = [
+        f"This is boundedmind {__version__}, commit {commit()}.",
+        "### Versions",
+        versions(),
+        "### Seeds",
+        seeds(),
+        "### Checksums",
+        checksums(),
+    ]
+    return "\n\n".join(parts)
+
+
+def commit() -> str:
+    """The commit that is checked out, if Git can tell."""
+    describe = ["git", "describe", "--always", "--dirty= with local changes"]
     try:
-        describe = ["git", "describe", "--always", "--dirty= with local changes"]
-        commit = subprocess.check_output(describe, cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
+        found = subprocess.check_output(describe, cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
     except (OSError, subprocess.CalledProcessError):
-        commit = "unknown"
-    versions = {"Python": platform.python_version()} | {n: version(n) for n in LIBRARIES.split()}
-    lines = [f"This is boundedmind {__version__}, commit {commit.strip()}.\n", "### Versions\n"]
-    lines += [", ".join(f"{name} {number}" for name, number in versions.items()) + ".\n"]
-    lines += ["### Seeds\n", "| Where | Seeds in its code |", "|---|---|"]
+        return "unknown"
+    return found.strip()
+
+
+def versions() -> str:
+    """The versions of Python and of the libraries that results depend on, as a sentence."""
+    installed = [f"{name} {version(name)}" for name in LIBRARIES.split()]
+    return f"Python {platform.python_version()}, {', '.join(installed)}."
+
+
+def seeds() -> str:
+    """A table of the seeds that are written in each folder's code."""
+    lines = ["| Where | Seeds in its code |", "|---|---|"]
     for folder in ("chapters", "recipes", "lib"):
         files = [*ROOT.glob(f"{folder}/**/*.md"), *ROOT.glob(f"{folder}/**/*.py")]
         code = "".join(file.read_text(encoding="utf-8") for file in files)
-        seeds = sorted(set(re.findall(r"(?:default_rng\(|seed=|seed: int = )(\d+)", code)))
-        lines.append(f"| `{folder}/` | {', '.join(seeds)} |")
-    lines += ["\n### Checksums\n", "| File of `data/` | SHA-256 |", "|---|---|"]
-    for path in sorted(ROOT.glob("data/*")):
-        lines.append(f"| `{path.name}` | `{hashlib.sha256(path.read_bytes()).hexdigest()}` |")
+        found = sorted(set(SEED.findall(code)))
+        lines.append(f"| `{folder}/` | {', '.join(found)} |")
+    return "\n".join(lines)
+
+
+def checksums() -> str:
+    """A table of the SHA-256 of every file in `data/` and its folders."""
+    lines = ["| File of `data/` | SHA-256 |", "|---|---|"]
+    for path in sorted(DATA.rglob("*")):
+        if path.is_file():
+            checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+            lines.append(f"| `{path.relative_to(DATA).as_posix()}` | `{checksum}` |")
     return "\n".join(lines)
 
 
 def extend(app: Sphinx, page: str, source: list[str]) -> None:
+    """Add to a page's text before it is parsed. Sphinx passes that text in a list of one."""
     if page.startswith("chapters/"):
         source[0] += citation(app, page, source[0])
     elif page == RECORD:

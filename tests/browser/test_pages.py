@@ -3,7 +3,11 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import jupytext
 import pytest
+
+from boundedmind import claims
+from boundedmind.tools.references import references
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
@@ -61,6 +65,14 @@ def test_pages_can_be_rerun_and_cited(name):
     assert ("Run this page</a>" in html) == ("Download the notebook</a>" in html) == has_code
     if name.startswith("chapters/"):
         block = html.partition("Cite this chapter")[2]
-        assert block.index("Dasgupta" if "/sampling/" in name else "Elflein") < block.index(
-            "contributors"
-        )
+        papers = jupytext.read((ROOT / name).with_suffix(".md")).metadata["papers"]
+        for reference in references(papers):
+            first_author = reference.partition(",")[0]
+            assert block.index(first_author) < block.index("contributors")
+
+
+def test_the_ledger_has_a_section_for_every_paper():
+    html = unescape((SITE / "book/claims.html").read_text())
+    places = [html.index(f">{paper.title}<") for paper in claims.papers()]
+    assert places == sorted(places)
+    assert html.count('<table class="ledger">') == len(places)

@@ -27,9 +27,9 @@ suppress_warnings = ["toc"]
 def test_only_stale_pages_run_again(tmp_path):
     shutil.copytree(Path(__file__).parents[2] / "book/_ext", tmp_path / "book/_ext")
     files = {f"{name}.md": PAGE.format(name=name) for name in ("one", "two")}
-    files |= {"conf.py": CONF, "lib/a.py": "1", "data/a.csv": "1", "requirements.txt": ""}
+    files |= {"conf.py": CONF, "lib/a.py": "1", "data/computed/a.csv": "1", "requirements.txt": ""}
     for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
 
     def build():
@@ -41,7 +41,7 @@ def test_only_stale_pages_run_again(tmp_path):
     assert build() == ["one", "two"]
     (tmp_path / "two.md").write_text(files["two.md"] + "\nMore.")
     assert build() == ["two"]
-    for name in ("lib/a.py", "data/a.csv"):
+    for name in ("lib/a.py", "data/computed/a.csv"):
         (tmp_path / name).write_text("2")
         os.utime(tmp_path / name, (0, 0))  # as when an older copy is moved into place
         assert build() == ["one", "two"]
