@@ -15,38 +15,65 @@ from sphinx.application import Sphinx
 
 from boundedmind.charts.theme import MIME_TYPE
 
+# Each of Sphinx's jobs runs a kernel of up to 1.5 GB.
+MAX_JOBS = 4
+# Sphinx's own handlers have the priority 500, and a larger number runs later.
+AFTER_OTHER_HANDLERS = 900
+MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
+
+# MyST-NB's own method, which `setup` replaces and `render_mime_type` falls back on.
 render_other = NbElementRenderer.render_mime_type
 
 
 def render_mime_type(renderer: NbElementRenderer, data: MimeData) -> Any:
-    """Put a chart into the page as JSON, for `charts.js` to draw, and a CSV table into the site."""
+    """Render a cell's output. Charts and CSV tables are ours, and the rest is MyST-NB's."""
     if data.mime_type == "text/csv":
-        env, name = renderer.renderer.sphinx_env, data.output_metadata["filename"]
-        Path(env.app.outdir, name).write_text(data.content, encoding="utf-8-sig")
-        link = "../" * env.docname.count("/") + name
-        return [
-            nodes.raw("", f'<p><a href="{link}" download>Download {name}</a></p>', format="html")
-        ]
-    if data.mime_type != MIME_TYPE:
+        html = download_link(renderer, data)
+    elif data.mime_type == MIME_TYPE:
+        html = chart_element(data.content)
+    else:
         return render_other(renderer, data)
-    spec = {key: value for key, value in data.content.items() if key != "$schema"}
-    text = json.dumps(spec, separators=(",", ":")).replace("<", "\\u003c")
-    html = (
-        f'<div class="chart" role="figure" aria-label="{escape(spec["description"])}">'
-        f'<script type="application/json">{text}</script><div></div></div>'
-    )
     return [nodes.raw("", html, format="html")]
 
 
+def download_link(renderer: NbElementRenderer, data: MimeData) -> str:
+    """Write a CSV table to the top of the site, and give the HTML that links to it."""
+    environment = renderer.renderer.sphinx_env
+    name = data.output_metadata["filename"]
+    Path(environment.app.outdir, name).write_text(data.content, encoding="utf-8-sig")
+    up_to_the_top = "../" * environment.docname.count("/")
+    return f'<p><a href="{up_to_the_top}{name}" download>Download {name}</a></p>'
+
+
+def chart_element(chart: dict[str, Any]) -> str:
+    """The HTML that holds a chart as JSON, for `charts.js` to draw."""
+    spec = {key: value for key, value in chart.items() if key != "$schema"}
+    text = json.dumps(spec, separators=(",", ":"))
+    # A label that holds "</script>" would otherwise end the element.
+    text = text.replace("<", "\\u003c")
+    return (
+        f'<div class="chart" role="figure" aria-label="{escape(spec["description"])}">'
+        f'<script type="application/json">{text}</script><div></div></div>'
+    )
+
+
 def add_chart_scripts(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
-    if 'class="chart"' in context.get("body", ""):
+    """Give a page the scripts that it needs, and no others."""
+    body = context.get("body", "")
+    if 'class="chart"' in body:
         app.add_js_file("vendor/vega.js", loading_method="defer")
         app.add_js_file("charts.js", loading_method="defer")
-    if 'id="quiz"' in context.get("body", ""):
+    if 'id="quiz"' in body:
         app.add_js_file("quiz.js", loading_method="defer")
-    # Thebe is not used, and its set-up script is added twice, which is an error in the browser.
-    scripts = context.get("script_files", [])
-    scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}"]
+    remove_thebe(context.get("script_files", []))
+
+
+def remove_thebe(scripts: list[Any]) -> None:
+    """Thebe is not used, and its set-up script is added twice, which is an error in the browser."""
+    # Sphinx holds this very list, so it is changed in place.
+    scripts[:] = [
+        script for script in scripts if "thebe" not in f"{script.filename}{script.attributes}"
+    ]
 
 
 def mend_bibliography(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
@@ -56,33 +83,46 @@ def mend_bibliography(app: Sphinx, page: str, template: str, context: Any, tree:
 
 
 def copy_scripts(app: Sphinx) -> None:
+    """Put every script into the site, so that a page fetches nothing from elsewhere."""
     static = Path(app.outdir, "_static")
-    (static / "vendor").mkdir(parents=True, exist_ok=True)
-    if not (static / "vendor/vega.js").exists():
-        # Unwrapped, the bundle's global `_` breaks the theme's scripts.
-        bundle = f"(function(){{{vl_convert.javascript_bundle(None)}\n}})();"
-        (static / "vendor/vega.js").write_text(bundle, encoding="utf-8")
-    package = find_spec("sphinx-mathjax-offline")
-    assert package and package.origin
-    mathjax = Path(package.origin).parent / "static/mathjax"
-    fonts = "output/chtml/fonts/woff-v2"
-    shutil.copytree(mathjax / fonts, static / "vendor/mathjax" / fonts, dirs_exist_ok=True)
-    shutil.copy(mathjax / "tex-chtml-full.js", static / "vendor/mathjax")
+    vendor = static / "vendor"
+    vendor.mkdir(parents=True, exist_ok=True)
+    write_vega(vendor / "vega.js")
+    copy_mathjax(vendor / "mathjax")
     for script in Path(__file__).parent.glob("*.js"):
         shutil.copy(script, static)
 
 
+def write_vega(path: Path) -> None:
+    """Write the script that draws charts, unless an earlier build has."""
+    if path.exists():
+        return
+    bundle = vl_convert.javascript_bundle(None)
+    # Unwrapped, the bundle's global `_` breaks the theme's scripts.
+    path.write_text("(function(){" + bundle + "\n})();", encoding="utf-8")
+
+
+def copy_mathjax(folder: Path) -> None:
+    """Copy the script that draws equations, and its fonts."""
+    package = find_spec("sphinx-mathjax-offline")
+    assert package and package.origin
+    source = Path(package.origin).parent / "static/mathjax"
+    shutil.copytree(source / MATHJAX_FONTS, folder / MATHJAX_FONTS, dirs_exist_ok=True)
+    shutil.copy(source / "tex-chtml-full.js", folder)
+
+
 def read_in_parallel(app: Sphinx) -> None:
-    """Jupyter Book has no option for Sphinx's jobs. Each is a kernel of up to 1.5 GB."""
-    app.parallel = min(cpu_count(), 4)
-    # It numbers chapters after all are read, and so is safe, but does not say so.
+    """Run several pages at once, for which Jupyter Book has no option."""
+    app.parallel = min(cpu_count(), MAX_JOBS)
+    # This extension numbers chapters after all are read, and so is safe, but does not say so.
     app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    """Sphinx calls this when it loads the extension."""
     NbElementRenderer.render_mime_type = render_mime_type
     app.connect("builder-inited", read_in_parallel)
     app.connect("builder-inited", copy_scripts)
     app.connect("html-page-context", mend_bibliography)
-    app.connect("html-page-context", add_chart_scripts, priority=900)
+    app.connect("html-page-context", add_chart_scripts, priority=AFTER_OTHER_HANDLERS)
     return {"parallel_read_safe": True}

@@ -13,16 +13,28 @@ class Notice(UserWarning):
 
 
 def listing(items: Iterable[object], last: str = "or", most: int = 20) -> str:
-    """Join items as a sentence would: "A, B or C"."""
+    """Join items as a sentence would, naming no more than `most` of them.
+
+    >>> listing("ABC")
+    'A, B or C'
+    >>> listing("ABCD", "and", most=2)
+    'A, B and 2 more'
+    """
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) <= 1:
+        return "".join(words)
+    *earlier, final = words
+    return f"{', '.join(earlier)} {last} {final}"
 
 
 def choose(value: object, options: Collection[object], what: str) -> None:
-    """Refuse a value that is not one of the options."""
-    if value not in options:
-        near = get_close_matches(str(value), [str(option) for option in options], n=1)
-        hint = f' Did you mean "{near[0]}"?' if near else ""
-        raise InputError(f'"{value}" is not {what}. Use {listing(options)}.{hint}')
+    """Refuse a value that is not one of the options, and suggest one that is spelled like it."""
+    if value in options:
+        return
+    message = f'"{value}" is not {what}. Use {listing(options)}.'
+    similar = get_close_matches(str(value), [str(option) for option in options], n=1)
+    if similar:
+        message += f' Did you mean "{similar[0]}"?'
+    raise InputError(message)

@@ -22,6 +22,7 @@ def check_writable(path: str | Path) -> Path:
 def writing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path, which replaces `path` only if the block succeeds."""
     path = check_writable(path)
+    # A rename is atomic only within one file system, so the scratch file lies beside its target.
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield scratch

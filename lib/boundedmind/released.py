@@ -17,6 +17,7 @@ PREFIX = "boundedmind."
 
 # Each released module, and the modules that now hold its names.
 MOVED: dict[str, tuple[str, ...]] = {
+    "charts.syllogisms": ("charts.diagram",),
     "claims.sampling": ("claims.experiments",),
     "mcmc": ("syllogisms.bayesian.mcmc",),
     "sampling.accounts": ("sampling.experiments.accounts",),
@@ -74,8 +75,15 @@ MOVED: dict[str, tuple[str, ...]] = {
     ),
     "tools.ccobra_adapter": ("tools.ccobra.adapter",),
     "tools.ccobra_files": ("tools.ccobra.benchmark",),
+    "tools.cli": (
+        "tools.options.shared",
+        "tools.options.for_data",
+        "tools.options.for_fit",
+        "tools.options.for_judge",
+    ),
     "tools.comparing": ("tools.commands.compare",),
     "tools.fitting": ("tools.commands.fit",),
+    "tools.html.syllogisms": ("tools.html.findings",),
     "tools.judging": ("tools.commands.judge",),
     "tools.readers.sheets": ("tools.readers.opening", "tools.readers.grids"),
     "tools.readers.statements": ("syllogisms.statements",),
@@ -92,7 +100,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "tools.reporting": ("tools.commands.report",),
     "tools.reports.judgments": ("tools.html.judgments",),
     "tools.reports.page": ("tools.html.page",),
-    "tools.reports.syllogisms": ("tools.html.syllogisms",),
+    "tools.reports.syllogisms": ("tools.html.findings", "tools.html.syllogisms"),
     "tools.writing": ("tools.outputs",),
     "tools.reading": (),
     "tools.reports": (),
@@ -101,6 +109,7 @@ MOVED: dict[str, tuple[str, ...]] = {
 RENAMED = {
     "syllogisms.contest": {"MODELS": "ENTRANTS"},
     "syllogisms.tree": {"tallies": "branch_counts"},
+    "tools.cli": {"ROLES": "COLUMN_HELP", "REUSE": "REUSE_HELP"},
 }
 
 

@@ -3,6 +3,7 @@
 from boundedmind.charts import explorables
 from boundedmind.charts.basic import curves, histogram, intervals, scatter
 from boundedmind.charts.contests import calibration, gains
+from boundedmind.charts.diagram import decision_diagram
 from boundedmind.charts.judgments import carry_over, deviations
 from boundedmind.charts.posteriors import (
     densities,
@@ -12,7 +13,6 @@ from boundedmind.charts.posteriors import (
 )
 from boundedmind.charts.syllogisms import (
     answer_grid,
-    decision_diagram,
     observed_against_predicted,
     residual_grid,
 )

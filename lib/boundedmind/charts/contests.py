@@ -7,20 +7,34 @@ import pandas as pd
 
 from boundedmind.charts.basic import intervals, scatter
 
+# A 95% interval reaches this many standard errors to each side.
+Z_95 = 1.96
+
 
 def gains(scores: Mapping[str, pd.DataFrame], measure: str = "log_loss") -> Any:
     """Paired gains in "log_loss" or "accuracy", from labelled tables of `Comparison.scores`."""
-    x = f"Gain in {measure.replace('_', ' ')} over the most frequent answer"
-    names = {f"{measure}_gain": x} | {f"{measure}_gain_{end}": end for end in ("low", "high")}
-    frame = pd.concat(scores, names=["scored", "model"]).rename(columns=names)[list(names.values())]
+    title = f"Gain in {measure.replace('_', ' ')} over the most frequent answer"
+    columns = {
+        f"{measure}_gain": title,
+        f"{measure}_gain_low": "low",
+        f"{measure}_gain_high": "high",
+    }
+    frame = pd.concat(scores, names=["scored", "model"])
+    frame = frame[list(columns)].rename(columns=columns).reset_index()
     colour = "scored" if len(scores) > 1 else None
-    return intervals(frame.reset_index(), x, "model", f"{x}, for each model.", colour, mark=0)
+    return intervals(frame, title, "model", f"{title}, for each model.", colour=colour, mark=0)
 
 
 def calibration(bins: pd.DataFrame) -> Any:
     """Observed against predicted rates, from `Comparison.calibration`."""
-    x, y = "Predicted probability", "Share of those answers given"
-    frame = bins.reset_index().rename(columns={"predicted": x, "observed": y}).drop(columns="tenth")
-    half = 1.96 * (frame[y] * (1 - frame[y]) / frame.n) ** 0.5
-    frame = frame.assign(low=(frame[y] - half).clip(0), high=(frame[y] + half).clip(upper=1))
-    return scatter(frame, x, y, "How often answers were given, by their predicted chance.", "name")
+    frame = bins.reset_index().drop(columns="tenth")
+    rate = frame.observed
+    standard_error = (rate * (1 - rate) / frame.n) ** 0.5
+    frame["low"] = (rate - Z_95 * standard_error).clip(lower=0)
+    frame["high"] = (rate + Z_95 * standard_error).clip(upper=1)
+
+    x = "Predicted probability"
+    y = "Share of those answers given"
+    frame = frame.rename(columns={"predicted": x, "observed": y})
+    description = "How often answers were given, by their predicted chance."
+    return scatter(frame, x, y, description, colour="name")

@@ -8,18 +8,26 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from boundedmind.syllogisms.task import ANSWERS
+from boundedmind.syllogisms.task import CONCLUSIONS, NVC, undirected
 
 # JupyterLab draws this type and not version 6; our charts use nothing that version 5 lacks.
 MIME_TYPE = "application/vnd.vegalite.v5+json"
 
 # Okabe & Ito's palette, which colour-blind readers can tell apart, and a violet of our own.
-GREY, VIOLET = "#858585", "#8567C4"
-BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
-ORANGE, RED, PINK = "#E69F00", "#D55E00", "#CC79A7"
-COLOURS = {"A": BLUE, "M": SKY, "F": ORANGE, "I": GREEN, "E": RED, "O": PINK, "NVC": GREY}
-COLOURS |= {answer: COLOURS[answer[0]] for answer in ANSWERS[8]}
-COLOURS |= {"packed": GREY, "typical": ORANGE, "atypical": SKY}
+BLUE = "#0072B2"
+SKY = "#56B4E9"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+RED = "#D55E00"
+PINK = "#CC79A7"
+GREY = "#858585"
+VIOLET = "#8567C4"
+
+QUANTIFIER_COLOURS = {"A": BLUE, "M": SKY, "F": ORANGE, "I": GREEN, "E": RED, "O": PINK}
+CONCLUSION_COLOURS = {answer: QUANTIFIER_COLOURS[undirected(answer)] for answer in CONCLUSIONS}
+FRAMING_COLOURS = {"packed": GREY, "typical": ORANGE, "atypical": SKY}
+COLOURS = QUANTIFIER_COLOURS | {NVC: GREY} | CONCLUSION_COLOURS | FRAMING_COLOURS
+# Labels with no colour of their own take these in turn.
 SERIES = [VIOLET, ORANGE, SKY, GREY, GREEN, RED, BLUE, PINK]
 
 CONFIG = {
@@ -39,7 +47,8 @@ def colour_scale(labels: Iterable[Any]) -> alt.Scale:
     """Each label's own colour if it has one, and otherwise the next of the series."""
     domain = pd.Series(list(labels)).drop_duplicates().tolist()
     spare = cycle(SERIES)
-    return alt.Scale(domain=domain, range=[COLOURS.get(label) or next(spare) for label in domain])
+    colours = [COLOURS[label] if label in COLOURS else next(spare) for label in domain]
+    return alt.Scale(domain=domain, range=colours)
 
 
 def setup() -> None:
@@ -47,10 +56,12 @@ def setup() -> None:
     alt.theme.register("boundedmind", enable=True)(lambda: {"config": CONFIG})
     alt.renderers.register("boundedmind", _render)
     alt.renderers.enable("boundedmind")
-    pd.set_option("display.float_format", "{:,.3f}".format, "display.max_colwidth", None)
+    pd.set_option("display.float_format", "{:,.3f}".format)
+    pd.set_option("display.max_colwidth", None)
 
 
 def _render(spec: dict[str, Any]) -> dict[str, Any]:
+    """A chart as a notebook's output: the specification itself, and a line of text in its place."""
     spec = spec | {"$schema": "https://vega.github.io/schema/vega-lite/v5.json"}
     return {MIME_TYPE: spec, "text/plain": f"<Chart: {spec.get('description', '')}>"}
 

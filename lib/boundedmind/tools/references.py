@@ -1,12 +1,26 @@
 """References ready to paste, from the book's own bibliography."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from pybtex.database import parse_file
-from pybtex.richtext import Text
+from pybtex.database import Entry, parse_file
+from pybtex.style.formatting import BaseStyle
+from pybtex.style.template import field, join, names, optional_field, sentence, words
 
 from boundedmind.datasets import DATA
+
+# A reference much as APA writes it, in pybtex's language of templates. A `sentence` joins its
+# parts with commas and ends with a full stop, unless it ends with a question mark already.
+TEMPLATE = words[
+    names("author", sep=", ", sep2=", & ", last_sep=", & "),
+    sentence[join["(", field("year"), ")"]],
+    sentence[field("title")],
+    sentence[
+        optional_field("journal"),
+        optional_field("booktitle"),
+        optional_field("volume"),
+        optional_field("pages"),
+    ],
+]
 
 
 def references(keys: Iterable[str]) -> list[str]:
@@ -16,16 +30,11 @@ def references(keys: Iterable[str]) -> list[str]:
     'Chater, N., & Oaksford, M. (1999). The probability h'
     """
     works = parse_file(DATA / "references.bib", encoding="utf-8").entries
-    return sorted(_reference(works[key]) for key in keys)
+    style = BaseStyle(name_style="lastfirst", abbreviate_names=True)
+    return sorted(_reference(works[key], style) for key in keys)
 
 
-def _reference(work: Any) -> str:
-    people = [
-        f"{' '.join(p.last_names)}, " + " ".join(f"{n[0]}." for n in p.first_names + p.middle_names)
-        for p in work.persons["author"]
-    ]
-    authors = ", \\& ".join(filter(None, [", ".join(people[:-1]), people[-1]]))
-    f = work.fields
-    where = ", ".join(f[key] for key in ("journal", "booktitle", "volume", "pages") if key in f)
-    title = f["title"] if f["title"].endswith("?") else f["title"] + "."
-    return str(Text.from_latex(f"{authors} ({f['year']}). {title} {where}.").render_as("text"))
+def _reference(work: Entry, style: BaseStyle) -> str:
+    """One work as plain text. The style says how names are written."""
+    text = TEMPLATE.format_data({"entry": work, "style": style})
+    return str(text.render_as("text"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, get_args, overload
 
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
@@ -16,7 +16,65 @@ from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
 
-BAYESIAN = ("bayes", "hierarchical")
+if TYPE_CHECKING:
+    from boundedmind.syllogisms.bayesian.posterior import Posterior
+
+BayesianMethod = Literal["bayes", "hierarchical"]
+BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
+METHODS = (*ESTIMATORS, *BAYESIAN)
+MIN_DRAWS = 10
+
+# The options that only some methods take, and those methods.
+METHODS_OF_OPTION = {
+    "model": tuple(ESTIMATORS),
+    "prior": BAYESIAN,
+    "draws": BAYESIAN,
+    "save": BAYESIAN,
+    "sampler": ("bayes",),
+    "population": ("hierarchical",),
+    "covariates": ("hierarchical",),
+}
+
+
+# The two overloads tell a type checker which methods give a `Posterior`.
+@overload
+def fit(
+    data: Source | Study,
+    model: None = ...,
+    *,
+    method: BayesianMethod,
+    answers: int = ...,
+    by: str | None = ...,
+    prior: Prior | None = ...,
+    sampler: str | None = ...,
+    population: str | None = ...,
+    covariates: Sequence[str] | None = ...,
+    draws: int | None = ...,
+    seed: int = ...,
+    progress: bool = ...,
+    save: str | Path | None = ...,
+    **reading: Any,
+) -> "Posterior": ...
+
+
+@overload
+def fit(
+    data: Source | Study,
+    model: PHM | Table | None = ...,
+    *,
+    method: str = ...,
+    answers: int = ...,
+    by: str | None = ...,
+    prior: Prior | None = ...,
+    sampler: str | None = ...,
+    population: str | None = ...,
+    covariates: Sequence[str] | None = ...,
+    draws: int | None = ...,
+    seed: int = ...,
+    progress: bool = ...,
+    save: str | Path | None = ...,
+    **reading: Any,
+) -> Fit: ...
 
 
 def fit(
@@ -46,44 +104,77 @@ def fit(
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
     """
-    choose(method, (*ESTIMATORS, *BAYESIAN), "a method of fitting")
-    limited: dict[str, tuple[Any, tuple[str, ...]]] = {
-        "model": (model, tuple(ESTIMATORS)),
-        "prior": (prior, BAYESIAN),
-        "draws": (draws, BAYESIAN),
-        "save": (save, BAYESIAN),
-        "sampler": (sampler, ("bayes",)),
-        "population": (population, ("hierarchical",)),
-        "covariates": (covariates, ("hierarchical",)),
+    choose(method, METHODS, "a method of fitting")
+    _refuse_options_of_other_methods(
+        method,
+        model=model,
+        prior=prior,
+        draws=draws,
+        save=save,
+        sampler=sampler,
+        population=population,
+        covariates=covariates,
+    )
+    too_few_draws = draws is not None and draws < MIN_DRAWS
+    if seed < 0 or too_few_draws:
+        raise InputError(f"Give a seed of 0 or more, and at least {MIN_DRAWS} draws.")
+    if save is not None:
+        check_output(save, data)
+
+    # A bundled study holds no columns of labels, and each person's tallies for five answers only.
+    needs_columns = bool(by or covariates)
+    needs_nine_of_each_person = method == "hierarchical" and answers == 9
+    study = read(data, need_trials=needs_columns or needs_nine_of_each_person, **reading)
+    if method in ESTIMATORS:
+        return _point_fit(study, model, answers, method, by)
+
+    # These are imported late, so that a point fit does not wait for what they load.
+    from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
+    from boundedmind.syllogisms.bayesian.pooled import fit_pooled
+
+    settings: dict[str, Any] = {
+        "answers": answers,
+        "by": by,
+        "prior": prior or UNIFORM,
+        "draws": draws,
+        "seed": seed,
+        "progress": progress,
     }
-    for option, (value, methods) in limited.items():
+    if method == "bayes":
+        posterior = fit_pooled(study, sampler=sampler, **settings)
+    else:
+        columns = _column_names(covariates)
+        posterior = fit_hierarchical(study, population=population, covariates=columns, **settings)
+    if save is not None:
+        posterior.save(save)
+    return posterior
+
+
+def _refuse_options_of_other_methods(method: str, **options: object) -> None:
+    """An option that the method would ignore is refused, so that no one thinks it was used."""
+    for option, value in options.items():
+        methods = METHODS_OF_OPTION[option]
         if value is not None and method not in methods:
             raise InputError(
                 f"{option} does not apply to the method {method}. Use {listing(methods)}."
             )
-    if seed < 0 or (draws is not None and draws < 10):
-        raise InputError("Give a seed of 0 or more, and at least 10 draws.")
-    if save is not None:
-        check_output(save, data)
 
-    trials = bool(by or covariates or (method == "hierarchical" and answers == 9))
-    study = read(data, need_trials=trials, **reading)
-    if method in ESTIMATORS:
-        parts = study.split(by) if by else {}
-        groups = {k: fit_table(s, model, answers=answers, method=method) for k, s in parts.items()}
-        return replace(fit_table(study, model, answers=answers, method=method), groups=groups)
 
-    from boundedmind.syllogisms.bayesian import hierarchical, pooled
+def _point_fit(
+    study: Study, model: PHM | Table | None, answers: int, method: str, by: str | None
+) -> Fit:
+    """The fit to the whole study, which holds a fit to each group of the column `by`."""
+    groups = study.split(by) if by else {}
+    group_fits = {
+        label: fit_table(group, model, answers=answers, method=method)
+        for label, group in groups.items()
+    }
+    whole = fit_table(study, model, answers=answers, method=method)
+    return replace(whole, groups=group_fits)
 
-    shared: dict[str, Any] = {"answers": answers, "by": by, "prior": prior or UNIFORM}
-    shared |= {"draws": draws, "seed": seed, "progress": progress}
-    if method == "bayes":
-        result = pooled.fit_pooled(study, sampler=sampler, **shared)
-    else:
-        names = [covariates] if isinstance(covariates, str) else covariates or ()
-        result = hierarchical.fit_hierarchical(
-            study, population=population, covariates=names, **shared
-        )
-    if save is not None:
-        result.save(save)
-    return result
+
+def _column_names(covariates: Sequence[str] | None) -> Sequence[str]:
+    """A single name may come without a list around it."""
+    if isinstance(covariates, str):
+        return [covariates]
+    return covariates or ()

@@ -7,12 +7,15 @@ from typing import Any
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.prediction.entrants import Entries
 from boundedmind.syllogisms.study import Study
+from boundedmind.tools.commands.fit import BAYESIAN
 from boundedmind.tools.html import judgments, syllogisms
 from boundedmind.tools.html.page import Report
 from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
+
+ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models")
 
 
 def report(
@@ -38,25 +41,52 @@ def report(
     ...     "parameters" in report("co99", f"{folder}/co99.html").tables
     True
     """
-    choose(method, ("bayes", "hierarchical"), "a method with intervals")
+    choose(method, BAYESIAN, "a method with intervals")
     check_output(output, data)
-    if tables is not None and Path(tables).exists() and not Path(tables).is_dir():
-        raise InputError(f"{tables} is a file. Give --tables the name of a folder.")
-    where = {name: reading.get(name) for name in ("columns", "sheet")}
-    if not isinstance(data, Study) and holds_judgments(data, **where):
-        given = reading | {"by": by, "models": models}
-        if spare := [f"--{name}" for name in ("n", "rows", "by", "models") if given.get(name)]:
-            raise InputError(f"These are probability judgments. Leave out {listing(spare, 'and')}.")
-        result = judgments.describe(read_judgments(data, **where))
+    if tables is not None:
+        _check_folder(tables)
+
+    columns = reading.get("columns")
+    sheet = reading.get("sheet")
+    if not isinstance(data, Study) and holds_judgments(data, columns=columns, sheet=sheet):
+        _refuse_options_for_syllogisms(by=by, models=models, **reading)
+        trials = read_judgments(data, columns=columns, sheet=sheet)
+        result = judgments.describe(trials)
     else:
-        study = read(data, **reading)
-        if study.tallies is not None and isinstance(data, str):
-            try:
-                study = read(data, need_trials=True, **reading)
-            except InputError as error:
-                study = replace(study, notices=(f"Only the bundled tallies were used. {error}",))
+        study = _read_with_trials_if_possible(data, reading)
         result = syllogisms.describe(study, answers, method, by, models, seed)
-    for name in result.tables if tables is not None else ():
-        if (path := Path(str(tables), f"{name}.csv")).exists():
-            check_output(path, data)
+
+    if tables is not None:
+        _check_table_files(result, tables, data)
     return result.write(output, tables)
+
+
+def _read_with_trials_if_possible(data: Source | Study, reading: dict[str, Any]) -> Study:
+    """A bundled study's single trials must be fetched. If that fails, its tallies will do."""
+    study = read(data, **reading)
+    is_bundled_with_tallies = isinstance(data, str) and study.tallies is not None
+    if not is_bundled_with_tallies:
+        return study
+    try:
+        return read(data, need_trials=True, **reading)
+    except InputError as error:
+        return replace(study, notices=(f"Only the bundled tallies were used. {error}",))
+
+
+def _refuse_options_for_syllogisms(**options: Any) -> None:
+    given = [f"--{name}" for name in ONLY_FOR_SYLLOGISMS if options.get(name)]
+    if given:
+        raise InputError(f"These are probability judgments. Leave out {listing(given, 'and')}.")
+
+
+def _check_folder(folder: str | Path) -> None:
+    if Path(folder).exists() and not Path(folder).is_dir():
+        raise InputError(f"{folder} is a file. Give --tables the name of a folder.")
+
+
+def _check_table_files(result: Report, folder: str | Path, data: Source | Study) -> None:
+    """Refuse to write a table over the data, which may well be called `data.csv` too."""
+    for name in result.tables:
+        path = Path(folder, f"{name}.csv")
+        if path.exists():
+            check_output(path, data)

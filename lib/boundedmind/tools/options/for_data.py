@@ -1,0 +1,33 @@
+"""The options that say how to read DATA, which `fit`, `compare` and `report` have."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+
+from boundedmind.errors import listing
+from boundedmind.syllogisms.study import ROW_TREATMENTS
+from boundedmind.tools.options.shared import default_of
+from boundedmind.tools.readers import syllogisms
+
+NUMBERINGS = ("modern", "scholastic")
+COLUMN_HELP = f"name an unfamiliar column: {', '.join(syllogisms.ROLES)}, …"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """Add DATA and its options, under a heading of their own in the help."""
+    group = parser.add_argument_group("reading DATA")
+    add_reading(group.add_argument)
+
+
+def add_reading(option: Callable[..., object]) -> None:
+    """Add each option by calling `option`, which is the `add_argument` of a parser or group."""
+    option("data", metavar="DATA", help="a CSV or .xlsx file, or a bundled study such as rg16")
+    option(
+        "--figures",
+        choices=NUMBERINGS,
+        default=default_of(syllogisms.read, "figures"),
+        help="their numbering",
+    )
+    option("--n", type=int, metavar="PEOPLE", help="the people behind a table of shares")
+    option("--column", metavar="ROLE=HEADER", dest="columns", action="append", help=COLUMN_HELP)
+    option("--sheet", metavar="NAME", help="the sheet of a workbook")
+    option("--rows", help=f"for rows that do not sum to 1: {listing(ROW_TREATMENTS)}")

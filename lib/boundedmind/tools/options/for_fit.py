@@ -1,0 +1,36 @@
+"""The options of `boundedmind fit`."""
+
+from argparse import ArgumentParser
+
+from boundedmind.tools.commands.fit import METHODS, fit
+from boundedmind.tools.options import for_data
+from boundedmind.tools.options.shared import ANSWER_COUNTS, add_groups, add_seed, default_of, names
+
+# The modules that check these two lists load xarray, which a point fit should not wait for.
+# A test holds the lists equal to theirs.
+POPULATIONS = ("beta", "trait")
+SAMPLERS = ("exact", "gibbs", "nuts")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """Add the options that go to `fit`."""
+    for_data.add_options(parser)
+    option = parser.add_argument
+    option(
+        "--answers",
+        type=int,
+        choices=ANSWER_COUNTS,
+        default=default_of(fit, "answers"),
+        help="9 keeps their direction",
+    )
+    option(
+        "--method", choices=METHODS, default=default_of(fit, "method"), help="default: %(default)s"
+    )
+    add_groups(parser)
+    option("--covariates", metavar="A,B", type=names, help="hierarchical: columns that predict")
+    option("--population", choices=POPULATIONS, help="hierarchical: trait adds correlations")
+    option("--sampler", choices=SAMPLERS, help="bayes: nuts uses PyMC")
+    option("--prior", metavar="NAME=VALUE", action="append", help="such as u=2,20 or spread=0.3")
+    option("--draws", type=int, help="draws in each of four chains")
+    add_seed(parser, fit)
+    option("--save", metavar="FILE.nc", help="write the posterior as NetCDF")

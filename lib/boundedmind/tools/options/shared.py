@@ -1,0 +1,30 @@
+"""Options that several commands have, and the means to write them."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from inspect import signature
+from typing import Any
+
+# Five answers fold the two directions of each conclusion into one, and nine keep them apart.
+ANSWER_COUNTS = (5, 9)
+
+
+def default_of(function: Callable[..., Any], argument: str) -> Any:
+    """The default of a function's argument, so that an option need not repeat it."""
+    return signature(function).parameters[argument].default
+
+
+def names(text: str) -> list[str]:
+    """A list written with commas."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def add_seed(parser: ArgumentParser, command: Callable[..., Any]) -> None:
+    """Add `--seed`, with the default of the command's function."""
+    default = default_of(command, "seed")
+    parser.add_argument("--seed", type=int, default=default, help="default: %(default)s")
+
+
+def add_groups(parser: ArgumentParser) -> None:
+    """Add `--by`."""
+    parser.add_argument("--by", metavar="COLUMN", help="also fit each group of this column")
