@@ -64,7 +64,13 @@ def test_a_failed_report_changes_no_file(refusal, inputs, tmp_path, monkeypatch)
     monkeypatch.setattr(page, "_svg", lambda chart: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         bm.report("co99", old)
-    assert (
-        list(tmp_path.iterdir()) == [old]
-        and old.read_bytes() == (inputs / "counts.csv").read_bytes()
-    )
+    assert list(tmp_path.iterdir()) == [old]
+    assert old.read_bytes() == (inputs / "counts.csv").read_bytes()
+
+
+def test_a_table_never_replaces_the_data(refusal, inputs, tmp_path):
+    data = tmp_path / "data.csv"
+    data.write_bytes((inputs / "percent_semicolon.csv").read_bytes())
+    message = refusal("report", data, "-o", tmp_path / "r.html", "--tables", tmp_path)
+    assert "holds the data" in message
+    assert list(tmp_path.iterdir()) == [data]

@@ -1,0 +1,89 @@
+from dataclasses import replace
+from unittest.mock import Mock
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+import boundedmind as bm
+from boundedmind.tools.html import findings
+
+pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
+
+
+def study_of(answers):
+    """Each person answers AA1 once, so that least squares makes p_A the share of "All"."""
+    people = [f"person {number}" for number in range(len(answers))]
+    trials = pd.DataFrame({"person": people, "syllogism": "AA1", "answer": answers})
+    return bm.Study.from_trials("a study", trials)
+
+
+@pytest.fixture
+def stand_ins(monkeypatch):
+    """Record which analyses are run, in place of running them."""
+    calls = Mock()
+    for name in ("fit", "compare", "bootstrap_intervals"):
+        monkeypatch.setattr(findings, name, getattr(calls, name))
+    return calls
+
+
+@pytest.fixture
+def many_replicates(monkeypatch):
+    """With so many, the level of a 2.5% quantile has a standard error of 0.0016."""
+    monkeypatch.setattr(findings, "REPLICATES", 10_000)
+
+
+@pytest.mark.parametrize("answers", [5, 9])
+def test_the_bootstrap_of_a_share_follows_a_beta(many_replicates, answers):
+    # Under uniform Dirichlet weights, 6 of 20 people together weigh Beta(6, 14) (Rubin, 1981).
+    study = study_of(["Aac"] * 6 + ["NVC"] * 14)
+    found = findings.bootstrap_intervals(study, bm.fit(study, answers=answers), seed=0)
+    assert list(found.columns) == ["low", "high"]
+    levels = stats.beta(6, 14).cdf(found.loc["p_A"].to_numpy())
+    assert levels == pytest.approx([0.025, 0.975], abs=0.005)
+    assert found.loc[["p_I", "p_E", "p_O"]].isna().all(axis=None)
+
+
+def test_the_bootstrap_reweights_people_and_not_their_trials(many_replicates):
+    # Two people who always disagree give a uniform share, however often they answer.
+    answers = ["Aac"] * 50 + ["NVC"] * 50
+    trials = pd.DataFrame({"person": answers, "syllogism": "AA1", "answer": answers})
+    study = bm.Study.from_trials("a study", trials)
+    found = findings.bootstrap_intervals(study, bm.fit(study), seed=0)
+    assert found.loc["p_A"].tolist() == pytest.approx([0.025, 0.975], abs=0.005)
+
+
+def test_two_people_get_every_analysis(stand_ins):
+    study = study_of(["Aac", "NVC"])
+    findings.analyse(study, 9, "bayes", "arm", None, seed=3)
+    stand_ins.compare.assert_called_once_with(study, None, seed=3)
+    stand_ins.fit.assert_any_call(study, answers=9, by="arm")
+    stand_ins.fit.assert_any_call(study, answers=9, method="bayes", by="arm", seed=3, progress=True)
+    stand_ins.bootstrap_intervals.assert_called_once_with(study, stand_ins.fit.return_value, 3)
+
+
+def test_one_person_or_pooled_counts_get_only_the_posterior(stand_ins):
+    for study in (study_of(["Aac"]), bm.load("rg16")):
+        found = findings.analyse(study, 5, "bayes", None, None, seed=0)
+        assert found.posterior is not None
+        assert found.comparison is None
+        assert found.bootstrap is None
+
+
+def test_data_without_counts_get_only_what_is_asked_for_by_name(stand_ins):
+    study = replace(bm.load("rg16"), asked=None)
+    assert findings.analyse(study, 5, "bayes", None, None, seed=0).posterior is None
+    found = findings.analyse(study, 5, "hierarchical", None, ["phm"], seed=0)
+    assert found.posterior is not None
+    assert found.comparison is not None
+
+
+def test_each_notice_is_given_once():
+    found = findings.Findings(
+        study=Mock(),
+        least_squares=Mock(notices=("b", "a")),
+        bootstrap=None,
+        posterior=None,
+        comparison=Mock(notices=("a", "c")),
+    )
+    assert found.notices == ("b", "a", "c")
