@@ -21,7 +21,7 @@ def parameters(draw):
 @given(parameters(), st.sampled_from([5, 9]), st.sampled_from(phm.ERROR_READINGS))
 def test_rows_are_distributions(p, answers, error):
     table = PHM(error=error).table(answers)
-    cells = table.offset + table.design @ list(p.values())
+    cells = table.probabilities(np.array(list(p.values())))
     assert np.allclose(cells.sum(axis=1), 1)
     assert cells.min() > -1e-12
 
@@ -40,7 +40,8 @@ def test_the_diagram_equals_the_equations(p):
 
 
 def test_rows_of_the_printed_matrix():
-    table, e = PHM().table(8)(P), P["p_err"]
+    table = PHM().table(8)(P)
+    e = P["p_err"]
     assert list(table.loc["AA2"]) == pytest.approx([e, e, e, e, 0.6, 0.1, e, e])
     assert list(table.loc["OO4"]) == pytest.approx([e, 0.05, e, 0.1] * 2)
     halved = PHM(error="equation").table(8)(P)
@@ -69,6 +70,18 @@ def test_the_min_premise_rule_decides_24_more_syllogisms():
     assert changed.sum() == 24
     favourite = PHM(attachment="min_premise").table(8)(P).idxmax(axis=1)
     assert list(favourite[["AI3", "AI4", "OE3", "OE4"]]) == ["Ica", "Iac", "Oac", "Oca"]
+
+
+def test_leaning_moves_the_min_answer_towards_the_min_premise_rule():
+    moved = PHM(attachment="lean").table(8)(P | {"lean": 0.05}) - PHM().table(8)(P)
+    assert list(moved.loc["AI3"]) == pytest.approx([0, -0.05, 0, 0, 0, 0.05, 0, 0])
+    assert np.allclose(moved.loc[["AI1", "AA3"]], 0)
+
+
+def test_under_eq_14_an_answer_switched_off_is_halved_like_any_error():
+    table = PHM(entailment=False, error="equation").table(8)(P)
+    e = P["p_err"]
+    assert list(table.loc["OO4"]) == pytest.approx([e / 2, e / 2, e / 2, 0.1] * 2)
 
 
 def test_most_entails_two_quantifiers():

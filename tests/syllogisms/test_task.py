@@ -1,8 +1,17 @@
+import numpy as np
 import pytest
 
 from boundedmind import InputError, Syllogism
 from boundedmind.syllogisms.logic import valid_answers
-from boundedmind.syllogisms.task import SYLLOGISMS, in_words, mirrored, renumber
+from boundedmind.syllogisms.task import (
+    ANSWERS,
+    SYLLOGISMS,
+    fold_directions,
+    in_words,
+    mirrored,
+    renumber,
+    undirected,
+)
 
 # Aristotle's 24 valid forms, in the scholastic numbering: mood, figure and conclusion.
 TRADITION = """AA1A EA1E AI1I EI1O AA1I EA1O EA2E AE2E EI2O AO2O EA2O AE2O
@@ -38,3 +47,10 @@ def test_words():
 def test_bad_codes_are_refused(code):
     with pytest.raises(InputError, match=code):
         Syllogism(code)
+
+
+def test_folding_an_array_agrees_with_folding_its_labels(rng):
+    nine = rng.integers(100, size=(9, 3))
+    labels = np.array([undirected(answer) for answer in ANSWERS[9]])
+    expected = [nine[labels == answer].sum(axis=0) for answer in ANSWERS[5]]
+    assert np.array_equal(fold_directions(nine, axis=0), expected)

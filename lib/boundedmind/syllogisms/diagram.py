@@ -13,11 +13,14 @@ DIAGRAM = {
     "G1": ("p_max", "G2"),
     "G2": ("p_ent", "p_err"),
 }
-_ENTAILED = {("A", "I"), ("I", "O"), ("E", "O"), ("O", "I")}
+# The quantifier that each one makes probable.
+_ENTAILED = {"A": "I", "I": "O", "E": "O", "O": "I"}
+# The orders of the end terms that pass G3 in each figure.
 _ORDERS = {1: ["ac"], 2: ["ca"], 3: ["ac", "ca"], 4: ["ac", "ca"]}
 
 
 def _by_informativeness(syllogism: Syllogism) -> list[str]:
+    """The quantifiers of the premises, the most informative first."""
     return [quantifier for quantifier in "AIEO" if quantifier in syllogism.quantifiers]
 
 
@@ -28,22 +31,28 @@ def path(syllogism: Syllogism, conclusion: str) -> list[str]:
     ['G3', 'G1', 'G2', 'p_ent']
     """
     weakest = _by_informativeness(syllogism)[-1]
+    quantifier = conclusion[0]
+    end_terms = conclusion[1:]
     passes = {
-        "G3": conclusion[1:] in _ORDERS[syllogism.figure],
-        "G1": conclusion[0] == weakest,
-        "G2": (weakest, conclusion[0]) in _ENTAILED,
+        "G3": end_terms in _ORDERS[syllogism.figure],
+        "G1": quantifier == weakest,
+        "G2": quantifier == _ENTAILED[weakest],
     }
-    nodes = ["G3"]
-    while nodes[-1] in DIAGRAM:
-        yes, no = DIAGRAM[nodes[-1]]
-        nodes.append(yes if passes[nodes[-1]] else no)
-    return nodes
+    node = "G3"
+    visited = [node]
+    while node in DIAGRAM:
+        yes, no = DIAGRAM[node]
+        node = yes if passes[node] else no
+        visited.append(node)
+    return visited
 
 
 def walk(syllogism: Syllogism, conclusion: str, p: Mapping[str, float]) -> float:
     """The probability at a conclusion's leaf, shared out where both directions pass G3."""
     leaf = path(syllogism, conclusion)[-1]
     if leaf == "p_err":
-        return p[leaf]
-    name = "p_" + _by_informativeness(syllogism)[0] if leaf == "p_max" else leaf
-    return p[name] / len(_ORDERS[syllogism.figure])
+        return p["p_err"]
+    strongest = _by_informativeness(syllogism)[0]
+    parameter = f"p_{strongest}" if leaf == "p_max" else leaf
+    n_directions = len(_ORDERS[syllogism.figure])
+    return p[parameter] / n_directions

@@ -14,13 +14,14 @@ INDIVIDUALS = ("a", "b", "c", "ab", "ac", "bc", "abc")
 
 def worlds(existential_import: bool = True) -> list[World]:
     """Every set of kinds of individual; with existential import, those where no term is empty."""
-    every = [tuple(compress(INDIVIDUALS, present)) for present in product((0, 1), repeat=7)]
+    choices = product((False, True), repeat=len(INDIVIDUALS))
+    every = [tuple(compress(INDIVIDUALS, present)) for present in choices]
     return [w for w in every if not existential_import or set("".join(w)) == set("abc")]
 
 
 def holds(statement: str, world: World) -> bool:
     """Whether a statement such as "Iac" is true of a world."""
-    quantifier, subject, predicate = statement[0], statement[1], statement[2]
+    quantifier, subject, predicate = tuple(statement)
     if quantifier not in QUANTIFIERS:
         raise InputError(f"{statement}: validity is defined here for A, I, E and O only.")
     cases = [predicate in individual for individual in world if subject in individual]

@@ -1,15 +1,25 @@
 """What people answered: a pooled table, and single trials or tallies where they are known."""
 
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms import phm
-from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism, undirected
+from boundedmind.syllogisms.task import (
+    ANSWERS,
+    NVC,
+    SYLLOGISMS,
+    Syllogism,
+    fold_directions,
+    undirected,
+)
 
 ROW_TREATMENTS = ("as_is", "renormalise", "nvc_remainder")
+# A share times a total may just miss the whole number that it came from. Rounding restores it.
+COUNT_DECIMALS = 9
 
 
 def mood_and_kind(syllogism: Syllogism, answer: str) -> tuple[str, str]:
@@ -21,9 +31,12 @@ def mood_and_kind(syllogism: Syllogism, answer: str) -> tuple[str, str]:
     mood = phm.max_quantifier(syllogism) + phm.min_quantifier(syllogism)
     if answer == NVC:
         return mood, "nvc"
-    if phm.is_error(syllogism, answer[0]):
-        return mood, "error"
-    return mood, "min" if phm.min_heuristic(syllogism, answer[0]) else "entailment"
+    quantifier = undirected(answer)
+    if phm.min_heuristic(syllogism, quantifier):
+        return mood, "min"
+    if phm.entailment_heuristic(syllogism, quantifier):
+        return mood, "entailment"
+    return mood, "error"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,21 +73,25 @@ class Study:
     @classmethod
     def from_counts(cls, name: str, counts: pd.DataFrame) -> "Study":
         """A study from a table of counts. A row with no answers was not asked."""
-        counts = counts[counts.sum(axis=1) > 0].rename_axis(index="syllogism", columns="answer")
+        was_asked = counts.sum(axis=1) > 0
+        counts = counts[was_asked].rename_axis(index="syllogism", columns="answer")
         asked = counts.sum(axis=1)
         return cls(name, counts.div(asked, axis=0), asked=asked)
 
     @classmethod
     def from_trials(cls, name: str, trials: pd.DataFrame) -> "Study":
         """A study from clean trials, with the columns person, syllogism and answer."""
-        directed = any(len(answer) > 1 and answer != NVC for answer in trials.answer.unique())
-        answers = ANSWERS[9 if directed or (trials.answer == NVC).all() else 5]
-        trials = trials.reset_index(drop=True).assign(
-            syllogism=lambda t: _categories(t.syllogism, SYLLOGISMS, "a syllogism"),
-            answer=lambda t: _categories(t.answer, answers, "an answer"),
-            sitting=lambda t: t.get("sitting", "1"),
+        answers = _answers_offered(trials.answer)
+        trials = trials.reset_index(drop=True)
+        trials["syllogism"] = _categories(trials.syllogism, SYLLOGISMS, "a syllogism")
+        trials["answer"] = _categories(trials.answer, answers, "an answer")
+        if "sitting" not in trials:
+            trials["sitting"] = "1"
+
+        counts = _count(
+            (trials.syllogism.cat.codes, trials.answer.cat.codes),
+            shape=(len(SYLLOGISMS), len(answers)),
         )
-        counts = np.bincount(_cells(trials), minlength=64 * len(answers)).reshape(64, -1)
         pooled = cls.from_counts(name, pd.DataFrame(counts, list(SYLLOGISMS), list(answers)))
         return replace(pooled, trials=trials, n_participants=trials.person.nunique())
 
@@ -95,14 +112,12 @@ class Study:
 
     def proportions(self, answers: int = 5) -> pd.DataFrame:
         """The table on five or nine answers, with its rows treated as `rows` says."""
-        choose(answers, (5, 9), "a number of answers")
-        if answers == 9 and not self.directed:
-            raise InputError(
-                f"{self.name} does not record the direction of conclusions. Use five answers."
-            )
+        self._check_answers(answers)
         table = self.table.copy()
         if answers == 5 and self.directed:
-            table = table.T.groupby(undirected).sum().T[list(ANSWERS[5])]
+            # Columns are folded by their labels, because a table may hold them in any order.
+            folded = table.T.groupby(undirected).sum().T
+            table = folded[list(ANSWERS[5])]
         if self.rows == "nvc_remainder":
             table[NVC] = 1 - table.drop(columns=NVC).sum(axis=1)
         elif self.rows == "renormalise":
@@ -121,7 +136,9 @@ class Study:
                 f"{self.name} holds proportions, and this needs counts. Give the number of "
                 "people with --n (in Python, n=)."
             )
-        return self.proportions(answers).clip(lower=0).mul(self.asked, axis=0).round(9)
+        # NVC taken as a remainder is negative where the published shares exceed 1.
+        shares = self.proportions(answers).clip(lower=0)
+        return shares.mul(self.asked, axis=0).round(COUNT_DECIMALS)
 
     def person_counts(self, answers: int = 5) -> tuple[pd.Index, np.ndarray]:
         """Everyone's id, and their counts as an array of people × 64 syllogisms × answers.
@@ -129,25 +146,19 @@ class Study:
         A tally is spread evenly over the cells that it covers. That leaves the likelihood as it
         is for any model that tells apart only moods and kinds of answer, as five-answer PHM does.
         """
-        self.proportions(answers)
+        self._check_answers(answers)
         if self.trials is not None:
-            person, people = pd.factorize(self.trials.person)
-            size = 64 * len(self.table.columns)
-            flat = np.bincount(person * size + _cells(self.trials), minlength=len(people) * size)
-            counts = flat.reshape(len(people), 64, -1)
-            if counts.shape[-1] > answers:
-                counts = np.dstack([counts[..., :4] + counts[..., 4:8], counts[..., 8]])
-            return pd.Index(people, name="person"), counts
+            people, counts = _count_by_person(self.trials)
+            if answers == 5 and self.directed:
+                counts = fold_directions(counts)
+            return people, counts
         if self.tallies is None or answers == 9:
             raise InputError(
                 f"{self.name} holds pooled answers, and this needs each person's. Use a file with "
                 "one trial a row, or load rg16 or retest with trials=True."
             )
-        tallies = self.tallies.groupby("person", sort=False).sum()
-        cells = [mood_and_kind(s, answer) for s in SYLLOGISMS for answer in ANSWERS[5]]
-        column = tallies.columns.get_indexer(cells)
-        spread = tallies.to_numpy()[:, column] / np.bincount(column)[column]
-        return tallies.index, spread.reshape(len(tallies), 64, 5)
+        person_tallies = self.tallies.groupby("person", sort=False).sum()
+        return person_tallies.index, _spread_over_cells(person_tallies)
 
     def split(self, by: str) -> dict[str, "Study"]:
         """One study for each label in a column of the trials."""
@@ -162,23 +173,61 @@ class Study:
         """A column of the trials, such as a group label."""
         if self.trials is None:
             raise InputError(f'{self.name} holds pooled answers, so it has no column "{name}".')
-        offered = [c for c in self.trials.columns if c not in ("syllogism", "answer")]
-        matches = [c for c in offered if c == name] or [
-            c for c in offered if c.casefold() == name.strip().casefold()
-        ]
-        if not matches:
-            raise InputError(f'{self.name} has no column "{name}". Use {listing(offered)}.')
-        return self.trials[matches[0]]
+        offered = [header for header in self.trials if header not in ("syllogism", "answer")]
+        if name in offered:
+            return self.trials[name]
+        for header in offered:
+            if header.casefold() == name.strip().casefold():
+                return self.trials[header]
+        raise InputError(f'{self.name} has no column "{name}". Use {listing(offered)}.')
+
+    def _check_answers(self, answers: int) -> None:
+        """Refuse a number of answers that this study cannot give."""
+        choose(answers, (5, 9), "a number of answers")
+        if answers == 9 and not self.directed:
+            raise InputError(
+                f"{self.name} does not record the direction of conclusions. Use five answers."
+            )
+
+
+def _answers_offered(given: pd.Series) -> tuple[str, ...]:
+    """The five answers if conclusions were given and none has a direction, otherwise the nine."""
+    conclusions = [answer for answer in given.unique() if answer != NVC]
+    has_direction = any(len(conclusion) > 1 for conclusion in conclusions)
+    if conclusions and not has_direction:
+        return ANSWERS[5]
+    return ANSWERS[9]
 
 
 def _categories(values: pd.Series, options: tuple[str, ...], what: str) -> pd.Categorical:
+    """The values as categories, so that the code of each is its position among the options."""
     for value in values.unique():
         choose(value, options, what)
     names = pd.Index([str(option) for option in options])
     return pd.Categorical.from_codes(names.get_indexer(values), names)
 
 
-def _cells(trials: pd.DataFrame) -> np.ndarray:
-    """Each trial's position in the flattened table."""
-    row, column = trials.syllogism.cat, trials.answer.cat
-    return row.codes.to_numpy(int) * len(column.categories) + column.codes.to_numpy(int)
+def _count(positions: tuple[np.ndarray, ...], shape: tuple[int, ...]) -> np.ndarray:
+    """The number of trials in each cell of an array, given their positions along each axis."""
+    cells = np.ravel_multi_index(positions, shape)
+    return np.bincount(cells, minlength=prod(shape)).reshape(shape)
+
+
+def _count_by_person(trials: pd.DataFrame) -> tuple[pd.Index, np.ndarray]:
+    """The people in order of appearance, and their counts: people × syllogisms × answers."""
+    person_codes, people = pd.factorize(trials.person)
+    counts = _count(
+        (person_codes, trials.syllogism.cat.codes, trials.answer.cat.codes),
+        shape=(len(people), len(SYLLOGISMS), len(trials.answer.cat.categories)),
+    )
+    return pd.Index(people, name="person"), counts
+
+
+def _spread_over_cells(tallies: pd.DataFrame) -> np.ndarray:
+    """People × syllogisms × five answers, with each tally shared evenly among its cells."""
+    answers = ANSWERS[5]
+    labels = [mood_and_kind(syllogism, answer) for syllogism in SYLLOGISMS for answer in answers]
+    tally_of_cell = tallies.columns.get_indexer(labels)
+    cells_in_tally = np.bincount(tally_of_cell)
+    shares = tallies.to_numpy()[:, tally_of_cell] / cells_in_tally[tally_of_cell]
+    return shares.reshape(len(tallies), len(SYLLOGISMS), len(answers))

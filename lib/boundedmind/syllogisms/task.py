@@ -82,7 +82,9 @@ def in_words(statement: str, a: str = "a", b: str = "b", c: str = "c") -> str:
 
 def mirrored(answer: str) -> str:
     """The answer with a and c traded."""
-    return answer if answer == NVC else answer[0] + answer[:0:-1]
+    if answer == NVC:
+        return answer
+    return answer[0] + "".join(reversed(answer[1:]))
 
 
 def undirected(answer: str) -> str:
@@ -104,4 +106,8 @@ def renumber(code: str, figures: str) -> Syllogism:
     """A syllogism in this library's numbering, from the "modern" or the "scholastic" one."""
     choose(figures, ("modern", "scholastic"), "a numbering of figures")
     syllogism = Syllogism(code)
-    return syllogism if figures == "modern" else Syllogism(f"{code[:2]}{syllogism.figure % 4 + 1}")
+    if figures == "modern":
+        return syllogism
+    mood = "".join(syllogism.quantifiers)
+    modern_figure = {1: 2, 2: 3, 3: 4, 4: 1}[syllogism.figure]
+    return Syllogism(f"{mood}{modern_figure}")

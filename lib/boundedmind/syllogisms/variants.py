@@ -1,10 +1,9 @@
 """PHM as a table, with each heuristic switched on, off, or into a form that can be tested."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from boundedmind.errors import choose
 from boundedmind.syllogisms import phm
@@ -19,15 +18,22 @@ def min_premise_attachment(syllogism: Syllogism, d_c: int) -> float:
     (figure 3), and otherwise the end term of the max-premise (figure 4).
     """
     first, second = syllogism.quantifiers
-    if syllogism.figure < 3 or first == second:
+    if syllogism.figure in (1, 2) or first == second:
         return phm.attachment_heuristic(syllogism, d_c)
-    a_is_subject = (first == phm.min_quantifier(syllogism)) == (syllogism.figure == 3)
+    # The end term of the first premise is a, and that of the second is c.
+    min_premise_is_first = first == phm.min_quantifier(syllogism)
+    a_is_subject = min_premise_is_first if syllogism.figure == 3 else not min_premise_is_first
     return phm.delta(d_c, int(a_is_subject))
+
+
+def no_attachment(syllogism: Syllogism, d_c: int) -> float:
+    """Without G3, the direction is a coin toss in every figure."""
+    return 0.5
 
 
 ATTACHMENTS: dict[str, phm.Attachment] = {
     "figure": phm.attachment_heuristic,
-    "off": lambda syllogism, d_c: 0.5,
+    "off": no_attachment,
     "min_premise": min_premise_attachment,
     "lean": phm.attachment_heuristic,
 }
@@ -81,40 +87,66 @@ class PHM:
 
     def cell(self, syllogism: Syllogism, answer: str, p: phm.Parameters) -> Any:
         """One probability: the paper's equations, given this version's p_Qmax and p_ent."""
-        low, high = phm.min_quantifier(syllogism), phm.max_quantifier(syllogism)
-        quantifier, directed = answer[0], len(answer) > 1
-        rule = ATTACHMENTS[self.attachment]
-        by_min = p[f"p_{high}" if self.max_heuristic else "p_min"]
-        by_entailment = p[f"p_ent_{high}" if self.entailment_by_max else "p_ent"]
-        if self.o_heuristic == "graded" and quantifier == "O":
-            by_min, by_entailment = by_min - p["avoid_min"], by_entailment - p["avoid_ent"]
-        own = {f"p_{high}": by_min, "p_ent": by_entailment, "p_err": p["p_err"]}
+        quantifier = answer[0]
+        has_direction = answer != quantifier
+        in_paper = self._as_in_paper(syllogism, quantifier, p)
 
-        switched_on = self.min_heuristic if quantifier == low else self.entailment
-        if not switched_on or (self.o_heuristic == "strict" and quantifier == "O"):
-            if not directed or self.error == "matrix":
+        if self._is_switched_off(syllogism, quantifier):
+            if not has_direction or self.error == "matrix":
                 return p["p_err"]
-            own = dict.fromkeys(own, p["p_err"])
-        if not directed:
-            return phm.quantifier_probability(syllogism, quantifier, own)
-        chance = phm.conclusion_probability(syllogism, answer, own, self.error, rule)
-        if self.attachment == "lean" and quantifier == low:
-            d_c = phm.direction(answer)
-            side = min_premise_attachment(syllogism, d_c) - rule(syllogism, d_c)
-            return chance + 2 * side * p["lean"]
+            # Eq. 14 shares an error between the directions, as it does any other answer.
+            in_paper = dict.fromkeys(in_paper, p["p_err"])
+
+        if not has_direction:
+            return phm.quantifier_probability(syllogism, quantifier, in_paper)
+        rule = ATTACHMENTS[self.attachment]
+        chance = phm.conclusion_probability(syllogism, answer, in_paper, self.error, rule)
+        if self.attachment == "lean" and phm.min_heuristic(syllogism, quantifier):
+            return chance + _leaning(syllogism, answer) * p["lean"]
         return chance
+
+    def _as_in_paper(
+        self, syllogism: Syllogism, quantifier: str, p: phm.Parameters
+    ) -> phm.Parameters:
+        """The values that stand for p_Qmax, p_ent and p_err when this version fills one cell."""
+        q_max = phm.max_quantifier(syllogism)
+        by_min = p[f"p_{q_max}"] if self.max_heuristic else p["p_min"]
+        by_entailment = p[f"p_ent_{q_max}"] if self.entailment_by_max else p["p_ent"]
+        if self.o_heuristic == "graded" and quantifier == "O":
+            by_min = by_min - p["avoid_min"]
+            by_entailment = by_entailment - p["avoid_ent"]
+        return {f"p_{q_max}": by_min, "p_ent": by_entailment, "p_err": p["p_err"]}
+
+    def _is_switched_off(self, syllogism: Syllogism, quantifier: str) -> bool:
+        """Whether this version's switches leave a quantifier to be given only by mistake."""
+        if self.o_heuristic == "strict" and quantifier == "O":
+            return True
+        if phm.min_heuristic(syllogism, quantifier):
+            return not self.min_heuristic
+        return not self.entailment
+
+
+def _leaning(syllogism: Syllogism, conclusion: str) -> float:
+    """1 if the min-premise rule settles a coin toss for this direction, -1 if against, else 0."""
+    d_c = phm.direction(conclusion)
+    return 2 * (min_premise_attachment(syllogism, d_c) - phm.attachment_heuristic(syllogism, d_c))
+
+
+def _possible_parameters(quantifiers: str) -> list[str]:
+    """The parameters of all versions together, in the order in which they are reported."""
+    by_min = [f"p_{quantifier}" for quantifier in quantifiers]
+    by_entailment = [f"p_ent_{quantifier}" for quantifier in quantifiers]
+    return [*by_min, "p_min", "p_ent", *by_entailment, "p_err", "avoid_min", "avoid_ent", "lean"]
 
 
 @cache
 def _tabulate(model: PHM, answers: tuple[str, ...]) -> Table:
-    names = [f"p_{q}" for q in model.quantifiers] + ["p_min", "p_ent"]
-    names += [f"p_ent_{q}" for q in model.quantifiers]
-    names += ["p_err", "avoid_min", "avoid_ent", "lean"]
+    """A version's table, with just the parameters that its cells use."""
+    names = _possible_parameters(model.quantifiers)
     full = Table.from_function(model.cell, names, answers, all_syllogisms(model.quantifiers))
-    # A version has just the parameters that its cells use.
-    used = full.design.any(axis=(0, 1))
-    kept = tuple(str(name) for name in np.array(names)[used])
-    return Table(full.syllogisms, answers, kept, full.offset, full.design[..., used])
+    is_used = full.design.any(axis=(0, 1))
+    used_names = tuple(compress(names, is_used))
+    return replace(full, parameters=used_names, design=full.design[..., is_used])
 
 
 # The versions of the paper's Figure 2, and G1 alone.

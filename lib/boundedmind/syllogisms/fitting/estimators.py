@@ -1,105 +1,104 @@
 """Measures of fit, and the parameters that are best by each, on plain arrays.
 
-`observed` has the shape of a table, with NaN in the cells that are not to count.
+`observed` has the shape of a table, syllogisms × answers, with NaN in the cells that are not to
+count. Parameters are in the order of `table.parameters`. They are valid if they keep every
+probability between 0 and 1.
 """
 
-from collections.abc import Callable
-
 import numpy as np
-import scipy  # loads `optimize` on first use, which most least-squares fits never reach
 from numpy.typing import ArrayLike
 
+from boundedmind.syllogisms.fitting import solvers
 from boundedmind.syllogisms.table import Table
 
+# Keeps a divisor away from zero.
 TINY = 1e-12
+# A penalty on its square that sends a parameter which the data leave free to zero.
+FAINT_RIDGE = 1e-10
+# A cell's floor is its share of all answers divided by this, far below its best probability.
+FLOOR_DIVISOR = 100
 
 
 def rmse(predicted: ArrayLike, observed: ArrayLike) -> float:
     """The root of the mean squared error over all cells (eq. 15)."""
-    return float(np.sqrt(np.nanmean((np.asarray(predicted) - np.asarray(observed)) ** 2)))
+    errors = np.asarray(predicted) - np.asarray(observed)
+    return float(np.sqrt(np.nanmean(errors**2)))
 
 
 def hattori_rmse(predicted: ArrayLike, observed: ArrayLike) -> float:
     """The mean over syllogisms of each one's RMSE (eq. 16)."""
-    squares = (np.asarray(predicted) - np.asarray(observed)) ** 2
-    return float(np.nanmean(np.sqrt(squares.mean(axis=1))))
+    errors = np.asarray(predicted) - np.asarray(observed)
+    rmse_of_each = np.sqrt(np.mean(errors**2, axis=1))
+    return float(np.nanmean(rmse_of_each))
 
 
 def identified(table: Table, observed: np.ndarray) -> np.ndarray:
     """For each parameter, whether the observed cells pin it down."""
-    X = table.design[~np.isnan(observed)]
-    return np.isclose(np.diag(np.linalg.pinv(X) @ X), 1)
+    design = table.design[~np.isnan(observed)]
+    # This keeps the part of a change in parameters that shows in the cells. A parameter is
+    # identified if a change in it alone is kept whole.
+    projection = np.linalg.pinv(design) @ design
+    return np.isclose(np.diag(projection), 1)
 
 
 def least_squares(table: Table, observed: np.ndarray) -> np.ndarray:
-    """The valid parameters with the least RMSE, for one observed table or a stack of them."""
+    """The valid parameters with the least RMSE, for one observed table or a stack of them.
+
+    The result keeps the leading axes of a stack, whose tables must all lack the same cells.
+    """
     stack = observed.reshape(-1, *table.offset.shape)
-    seen = ~np.isnan(stack[0])
-    X, (G, h) = table.design[seen], table.limits()
-    # The faint ridge sends a parameter that the data leave free to zero, and moves no other.
-    ridge = 1e-10 * np.diag(~identified(table, stack[0]))
-    root = np.linalg.inv(np.linalg.cholesky(X.T @ X + ridge)).T
-    best = (stack[:, seen] - table.offset[seen]) @ (X @ root @ root.T)
-    slack = best @ G.T + h
-    for i in np.flatnonzero((slack < -TINY).any(axis=1)):
-        best[i] += root @ _shortest_step(G @ root, slack[i])
-    return best.reshape(*observed.shape[:-2], -1)
-
-
-def _shortest_step(G: np.ndarray, slack: np.ndarray) -> np.ndarray:
-    """The shortest z with `G @ z + slack >= 0` (Lawson & Hanson's least distance problem)."""
-    system = np.vstack([G.T, -slack])
-    system /= np.linalg.norm(system, axis=0)
-    target = np.eye(len(system))[-1]
-    residual = system @ scipy.optimize.nnls(system, target)[0] - target
-    return -residual[:-1] / residual[-1]
+    first_table = stack[0]
+    seen = ~np.isnan(first_table)
+    targets = stack[:, seen] - table.offset[seen]
+    ridge = np.where(identified(table, first_table), 0, FAINT_RIDGE)
+    best = solvers.limited_least_squares(table.design[seen], targets, ridge, table.limits())
+    leading_axes = observed.shape[: -table.offset.ndim]
+    return best.reshape(*leading_axes, len(table.parameters))
 
 
 def least_hattori(table: Table, observed: np.ndarray) -> np.ndarray:
     """The valid parameters with the least value of eq. 16."""
-    rows = ~np.isnan(observed).any(axis=1)
-    X, target = table.design[rows], (observed - table.offset)[rows]
+    complete_rows = ~np.isnan(observed).any(axis=1)
+    design = table.design[complete_rows]
+    targets = (observed - table.offset)[complete_rows]
 
     def loss(p: np.ndarray) -> tuple[float, np.ndarray]:
-        residual = X @ p - target
-        length = np.sqrt((residual**2).sum(axis=1, keepdims=True) + TINY)
-        return length.mean(), np.tensordot(residual / length, X) / len(X)
+        # The length of a row's errors is its RMSE times a constant, so both are least together.
+        errors = design @ p - targets
+        lengths = np.sqrt((errors**2).sum(axis=1, keepdims=True) + TINY)
+        gradient = np.tensordot(errors / lengths, design) / len(design)
+        return lengths.mean(), gradient
 
-    return _minimise(table, loss)
+    return solvers.minimise(loss, table.limits())
 
 
 def maximum_likelihood(table: Table, counts: np.ndarray) -> np.ndarray:
-    """The valid parameters under which the counts are most probable."""
+    """The valid parameters under which the counts (syllogisms × answers) are most probable."""
     given = counts > 0
-    X, offset, share = table.design[given], table.offset[given], counts[given] / counts[given].sum()
+    design = table.design[given]
+    offset = table.offset[given]
+    shares = counts[given] / counts[given].sum()
+    floor = shares / FLOOR_DIVISOR
 
     def loss(p: np.ndarray) -> tuple[float, np.ndarray]:
-        # The line search may step on a bound. A tangent below the floor keeps the loss finite.
-        cells = offset + X @ p
-        floored = np.maximum(cells, share / 100)
-        return -share @ (np.log(floored) + cells / floored - 1), -(share / floored) @ X
+        # Only the answers given enter the likelihood, so the whole table is not computed.
+        chances = offset + design @ p
+        # The line search may step on a bound, where the logarithm is infinite. So below the floor
+        # we follow its tangent, whose slope is 1 / floor. Above the floor this is log(chances).
+        floored = np.maximum(chances, floor)
+        logs = np.log(floored) + chances / floored - 1
+        gradient = -(shares / floored) @ design
+        return -shares @ logs, gradient
 
-    return _minimise(table, loss)
+    return solvers.minimise(loss, table.limits())
 
 
 def cell_means(table: Table, observed: np.ndarray) -> np.ndarray:
     """Chater & Oaksford's estimate: the mean of the conclusions that each parameter governs."""
     seen = ~np.isnan(observed)
-    X = table.design[seen]
-    return (observed - table.offset)[seen] @ (X > 0) / np.maximum(X.sum(axis=0), TINY)
-
-
-def _minimise(table: Table, loss: Callable[[np.ndarray], tuple[float, np.ndarray]]) -> np.ndarray:
-    G, h = table.limits()
-    # Start where the smallest probability is largest, far from every bound.
-    margin = np.column_stack([-G, np.ones(len(G))])
-    start = scipy.optimize.linprog(-np.eye(margin.shape[1])[-1], margin, h, bounds=(-1, 1)).x[:-1]
-    valid = {"type": "ineq", "fun": lambda p: G @ p + h, "jac": lambda p: G}
-    options = {"ftol": 1e-14, "maxiter": 1000}
-    result = scipy.optimize.minimize(
-        loss, start, jac=True, method="SLSQP", constraints=valid, options=options
-    )
-    # Status 8 is a line search that has run out of digits, which is how a tight `ftol` ends.
-    if result.status not in (0, 8):
-        raise RuntimeError(f"The optimiser stopped early: {result.message}.")
-    return result.x
+    design = table.design[seen]
+    governs = design > 0
+    totals = (observed - table.offset)[seen] @ governs
+    # A cell that gets half of a parameter, as in figures 3 and 4, counts as half a cell.
+    n_cells = design.sum(axis=0)
+    return totals / np.maximum(n_cells, TINY)

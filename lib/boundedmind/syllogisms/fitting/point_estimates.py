@@ -1,6 +1,7 @@
 """Point estimates of a table's parameters for a study, with what should be known about them."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from boundedmind.syllogisms.fitting import estimators
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
-from boundedmind.syllogisms.task import NVC
+from boundedmind.syllogisms.task import CONCLUSIONS, NVC
 from boundedmind.syllogisms.variants import PHM
 
 ESTIMATORS = {
@@ -20,6 +21,12 @@ ESTIMATORS = {
     "rmse_without_nvc": estimators.least_squares,
     "means": estimators.cell_means,
 }
+METHODS_WITHOUT_NVC = ("rmse_without_nvc", "means")
+
+# A value this close to 0 is 0 but for rounding error.
+ROUNDING_ERROR = 1e-9
+# A probability this close to 0 or 1 has reached its bound.
+BOUND_TOLERANCE = 1e-6
 
 
 def fit_table(
@@ -32,41 +39,41 @@ def fit_table(
     0.0862
     """
     choose(method, ESTIMATORS, "a method of fitting")
-    table = model if isinstance(model, Table) else _table_for(study, model, answers)
     if isinstance(model, Table):
-        answers = 9 if len(table.answers) >= 8 else 5
+        table = model
+        answers = 9 if len(table.answers) >= len(CONCLUSIONS) else 5
+    else:
+        table = _table_for(study, model or PHM(), answers)
     observed = study.proportions(answers)[list(table.answers)]
-    target = study.counts(answers) if method == "mle" else observed
-    if method == "mle" and NVC not in table.answers:
-        raise InputError("A likelihood needs rows that sum to 1. Use a table that includes NVC.")
-    if method in ("rmse_without_nvc", "means"):
-        target = target.drop(columns=NVC, errors="ignore")
-    cells = target.reindex(index=table.syllogisms, columns=table.answers).to_numpy()
+    cells = _cells_to_fit(study, table, answers, method)
 
     notices = list(study.notices)
-    values, (G, h) = ESTIMATORS[method](table, cells), table.limits()
-    if method == "means" and (G @ values + h < -1e-9).any():
+    values = ESTIMATORS[method](table, cells)
+    # Every other estimator keeps to the limits by itself.
+    if method == "means" and not _is_valid(table, values):
         values = estimators.least_squares(table, cells)
         notices.append("The means give a negative probability, so the nearest valid fit is shown.")
 
-    names = np.array(table.parameters)
-    known = estimators.identified(table, cells)
-    tight = G[(G @ values + h < 1e-6) & ~G[:, ~known].any(axis=1)]
-    on_bound = tuple(str(name) for name in names[tight.any(axis=0)])
+    is_identified = estimators.identified(table, cells)
+    on_bound = _on_bound(table, values, is_identified)
     if on_bound:
         notices.append(
             f"On a bound: {listing(on_bound, 'and')}. Some answer has reached a probability "
             "of 0 or 1, so the estimate can move no further."
         )
-    if not known.all():
-        notices.append(unidentified(list(names[~known])) + " No estimate is given.")
-    fitted = pd.Series(values, names).mask(abs(values) < 1e-9, 0.0)
+    unknown = list(compress(table.parameters, ~is_identified))
+    if unknown:
+        notices.append(unidentified(unknown) + " No estimate is given.")
+
+    estimates = pd.Series(values, index=list(table.parameters))
+    # Otherwise an estimate on the bound of 0 could be printed as -0.0000.
+    estimates = estimates.mask(estimates.abs() < ROUNDING_ERROR, 0.0)
     return Fit(
         name=study.name,
         method=method,
-        parameters=fitted.where(known),
+        parameters=estimates.where(is_identified),
         observed=observed,
-        predicted=table(fitted).loc[observed.index],
+        predicted=table(estimates).loc[observed.index],
         n_participants=study.n_participants,
         n_trials=study.n_trials,
         on_bound=on_bound,
@@ -76,16 +83,49 @@ def fit_table(
 
 def unidentified(names: list[str]) -> str:
     """The notice for parameters on which the data are silent."""
+    pronoun = "it" if len(names) == 1 else "them"
     return (
         f"The data cannot identify {listing(names, 'and')}: no syllogism that was answered "
-        f"isolates {'it' if len(names) == 1 else 'them'}."
+        f"isolates {pronoun}."
     )
 
 
-def _table_for(study: Study, model: PHM | None, answers: int) -> Table:
-    if not study.endorsements:
-        choose(answers, (5, 9), "a number of answers")
-        return (model or PHM()).table(answers)
-    # People could endorse several conclusions, so NVC is no remainder and is left out.
-    offered = tuple(answer for answer in study.table.columns if answer != NVC)
-    return replace(model or PHM(), quantifiers="AMFIEO").table(offered)
+def _table_for(study: Study, model: PHM, answers: int) -> Table:
+    """The model's table for the answers that people could give in this study."""
+    if study.endorsements:
+        # People could endorse several conclusions, so NVC is no remainder and is left out.
+        offered = tuple(answer for answer in study.table.columns if answer != NVC)
+        return replace(model, quantifiers="AMFIEO").table(offered)
+    choose(answers, (5, 9), "a number of answers")
+    return model.table(answers)
+
+
+def _cells_to_fit(study: Study, table: Table, answers: int, method: str) -> np.ndarray:
+    """The counts or shares that a method fits, in the table's shape, with NaN where none count."""
+    if method == "mle":
+        cells = study.counts(answers)
+        if NVC not in table.answers:
+            raise InputError(
+                "A likelihood needs rows that sum to 1. Use a table that includes NVC."
+            )
+    else:
+        cells = study.proportions(answers)
+    if method in METHODS_WITHOUT_NVC:
+        cells = cells.drop(columns=NVC, errors="ignore")
+    return cells.reindex(index=table.syllogisms, columns=table.answers).to_numpy()
+
+
+def _is_valid(table: Table, values: np.ndarray) -> bool:
+    """Whether these parameters keep every probability between 0 and 1."""
+    is_broken = table.limits().slack(values) < -ROUNDING_ERROR
+    return not is_broken.any()
+
+
+def _on_bound(table: Table, values: np.ndarray, is_identified: np.ndarray) -> tuple[str, ...]:
+    """The parameters of the limits that the estimate has reached."""
+    limits = table.limits()
+    is_reached = limits.slack(values) < BOUND_TOLERANCE
+    # An unidentified parameter has an arbitrary value, so its limits say nothing of the data.
+    is_arbitrary = limits.G[:, ~is_identified].any(axis=1)
+    binding = limits.G[is_reached & ~is_arbitrary]
+    return tuple(compress(table.parameters, binding.any(axis=0)))

@@ -10,11 +10,23 @@ import pandas as pd
 from boundedmind.syllogisms.fitting import estimators
 
 FORMAT_VERSION = 1
+# Notices are wrapped to fit a terminal.
+NOTICE_WIDTH = 76
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Fit:
-    """Fitted parameters (NaN where the data cannot tell), and the tables behind them."""
+    """Fitted parameters (NaN where the data cannot tell), and the tables behind them.
+
+    observed, predicted
+        The share of each answer (columns) to each syllogism asked (rows).
+    on_bound
+        The parameters that could move no further, because some probability reached 0 or 1.
+    notices
+        Sentences on what should be known about the data or the fit.
+    groups
+        A separate fit for each label, when the study was split by a column.
+    """
 
     name: str
     method: str
@@ -43,12 +55,16 @@ class Fit:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
+        # JSON has no NaN.
+        parameters = {
+            name: None if np.isnan(value) else value for name, value in self.parameters.items()
+        }
         result = {
             "format_version": FORMAT_VERSION,
             "data": self.name,
             "method": self.method,
             "answers": len(self.observed.columns),
-            "parameters": {k: None if np.isnan(v) else v for k, v in self.parameters.items()},
+            "parameters": parameters,
             "rmse": self.rmse,
             "hattori_rmse": self.hattori_rmse,
             "n_participants": self.n_participants,
@@ -56,18 +72,24 @@ class Fit:
             "on_bound": list(self.on_bound),
             "notices": list(self.notices),
         }
-        groups = {label: group.to_dict() for label, group in self.groups.items()}
-        return result | ({"groups": groups} if groups else {})
+        if self.groups:
+            result["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
+        return result
 
     def __repr__(self) -> str:
-        sizes = {"people": self.n_participants, "trials": self.n_trials}
-        facts = [f"{size:,} {what}" for what, size in sizes.items() if size is not None]
-        facts += [f"{len(self.observed.columns)} answers", f"method {self.method}"]
-        lines = [
-            f"{self.name}: {', '.join(facts)}",
-            self.summary().T.to_string(float_format="{:.4f}".format, na_rep="-"),
-            f"RMSE {self.rmse:.4f}",
-            *(fill(f"Note: {notice}", 76) for notice in self.notices),
-            *(f"\n{group!r}" for group in self.groups.values()),
-        ]
+        estimates = self.summary().T.to_string(float_format="{:.4f}".format, na_rep="-")
+        lines = [self._heading(), estimates, f"RMSE {self.rmse:.4f}"]
+        lines += [fill(f"Note: {notice}", NOTICE_WIDTH) for notice in self.notices]
+        lines += [f"\n{group!r}" for group in self.groups.values()]
         return "\n".join(lines)
+
+    def _heading(self) -> str:
+        """The name of the study, its size as far as that is known, and the method."""
+        facts = []
+        if self.n_participants is not None:
+            facts.append(f"{self.n_participants:,} people")
+        if self.n_trials is not None:
+            facts.append(f"{self.n_trials:,} trials")
+        facts.append(f"{len(self.observed.columns)} answers")
+        facts.append(f"method {self.method}")
+        return f"{self.name}: {', '.join(facts)}"

@@ -9,13 +9,30 @@ from boundedmind.syllogisms.task import SYLLOGISMS
 
 
 def simulate(table: Table, people: pd.DataFrame, rng: np.random.Generator) -> Study:
-    """A study in which each row of parameters answers every syllogism once, in random order."""
+    """A study in which each row of parameters answers every syllogism once, in random order.
+
+    `people` has a column for each of the table's parameters, and its index gives their ids.
+    """
     chances = np.stack([table(p).to_numpy() for p in people.to_dict("records")])
-    order = rng.permuted(np.tile(np.arange(64), (len(people), 1)), axis=1)
-    answers = rng.multinomial(1, chances / chances.sum(axis=-1, keepdims=True)).argmax(axis=-1)
+    order = _random_orders(len(people), rng)
+    answers = _draw_answers(chances, rng)
+    answers_in_order = np.take_along_axis(answers, order, axis=1)
     trials = {
-        "person": np.repeat(people.index.astype(str), 64),
+        "person": np.repeat(people.index.astype(str), len(SYLLOGISMS)),
         "syllogism": np.array(SYLLOGISMS)[order].ravel(),
-        "answer": np.array(table.answers)[np.take_along_axis(answers, order, axis=1)].ravel(),
+        "answer": np.array(table.answers)[answers_in_order].ravel(),
     }
     return Study.from_trials("simulated", pd.DataFrame(trials))
+
+
+def _random_orders(n_people: int, rng: np.random.Generator) -> np.ndarray:
+    """People × trials: the position in `SYLLOGISMS` of the syllogism that each trial asks."""
+    unshuffled = np.tile(np.arange(len(SYLLOGISMS)), (n_people, 1))
+    return rng.permuted(unshuffled, axis=1)
+
+
+def _draw_answers(chances: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """People × syllogisms: the position of one answer, drawn from the last axis of `chances`."""
+    distributions = chances / chances.sum(axis=-1, keepdims=True)
+    is_chosen = rng.multinomial(1, distributions)
+    return is_chosen.argmax(axis=-1)
