@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import median_high
 from time import perf_counter
 from typing import TypeVar
 
@@ -10,13 +11,21 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Pair:
-    """The same work done two ways. Both figures are in `unit`, and more is faster."""
+    """The same work done two ways. Both figures are in `unit`, and more is faster.
+
+    `target` is the least ratio of ours to theirs that we aim for, if there is one.
+    """
 
     work: str
     unit: str
     ours: float
     theirs: float
     target: float | None
+
+    @property
+    def ratio(self) -> float:
+        """How many times faster ours is."""
+        return self.ours / self.theirs
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
@@ -26,4 +35,4 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
         start = perf_counter()
         result = work()
         seconds.append(perf_counter() - start)
-    return result, sorted(seconds)[repeats // 2]
+    return result, median_high(seconds)

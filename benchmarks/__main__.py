@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from joblib import cpu_count
 
-from benchmarks import budgets, growth, posteriors, routines
+from benchmarks import Pair, budgets, growth, posteriors, routines
 from boundedmind.errors import choose
 from boundedmind.tools.outputs import write_csv
 
@@ -17,18 +17,31 @@ RESULTS = Path(__file__).with_name("results")
 
 def figure(value: float) -> str:
     """Three significant digits, with no exponent."""
-    return f"{float(f'{value:.3g}'):,.10f}".rstrip("0").rstrip(".")
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.10f}".rstrip("0").rstrip(".")
+
+
+def verdict(pair: Pair) -> str:
+    """A pair's target, and whether it was met."""
+    if pair.target is None:
+        return "none"
+    outcome = "met" if pair.ratio >= pair.target else "missed"
+    return f"{figure(pair.target)}×, {outcome}"
 
 
 def ratios() -> pd.DataFrame:
-    rows = []
-    for pair in [*routines.pairs(), *posteriors.pairs()]:
-        ratio = pair.ours / pair.theirs
-        verdict = "met" if pair.target and ratio >= pair.target else "missed"
-        target = "none" if pair.target is None else f"{figure(pair.target)}×, {verdict}"
-        figures = figure(pair.ours), figure(pair.theirs), f"{figure(ratio)}×"
-        rows.append((f"{pair.work} ({pair.unit})", *figures, target))
-    return pd.DataFrame(rows, columns=["Work", "Ours", "Other", "Ratio", "Target"])
+    """One row for each piece of work that is timed both our way and the usual way."""
+    rows = [
+        {
+            "Work": f"{pair.work} ({pair.unit})",
+            "Ours": figure(pair.ours),
+            "Other": figure(pair.theirs),
+            "Ratio": f"{figure(pair.ratio)}×",
+            "Target": verdict(pair),
+        }
+        for pair in [*routines.pairs(), *posteriors.pairs()]
+    ]
+    return pd.DataFrame(rows)
 
 
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {
@@ -40,6 +53,7 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
 
 
 def main() -> None:
+    """Run the benchmarks named on the command line, and record the machine."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(TABLES)}; by default all")
     for name in parser.parse_args().names or TABLES:

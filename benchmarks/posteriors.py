@@ -5,6 +5,7 @@ Time is that of sampling and tuning, without compiling. Each pair must agree in 
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,105 +15,175 @@ import boundedmind as bm
 from benchmarks import Pair, timed
 from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
 from boundedmind.syllogisms.bayesian.people import implications
+from boundedmind.syllogisms.bayesian.posterior import Posterior
+from boundedmind.syllogisms.phm import PARAMETERS
 
-az, pm, pt = (mcmc.quietly_import(name) for name in ("arviz", "pymc", "pytensor.tensor"))
+az = mcmc.quietly_import("arviz")
+pm = mcmc.quietly_import("pymc")
+pt = mcmc.quietly_import("pytensor.tensor")
+
 UNIT = "effective draws/s"
+N_PARAMETERS = len(PARAMETERS)
+# Our draws come as one sequence, which is cut into chains to measure its effective size.
+POOLED_CHAINS = 4
+PERSON_CHAINS = 2
+# NUTS is too slow to run on everyone, so its rate is measured on this many people.
 LOOPED = 10
+
+
+def as_chains(draws: np.ndarray, chains: int) -> np.ndarray:
+    """Draws of the six parameters as chains × draws × parameters."""
+    return draws.reshape(chains, -1, N_PARAMETERS)
 
 
 def effective(draws: np.ndarray) -> float:
     """The least bulk ESS of chains × draws × quantities."""
-    return min(float(az.ess(draws[..., i])) for i in range(draws.shape[-1]))
+    return min(float(az.ess(quantity)) for quantity in np.moveaxis(draws, -1, 0))
+
+
+def monte_carlo_error(draws: np.ndarray) -> np.ndarray:
+    """The standard error of each quantity's mean, from chains × draws × quantities."""
+    return draws.std(axis=(0, 1)) / np.sqrt(effective(draws))
 
 
 def assert_agree(ours: np.ndarray, theirs: np.ndarray) -> None:
     """Means must be within five Monte Carlo errors."""
-    error = np.hypot(*(x.std(axis=(0, 1)) / effective(x) ** 0.5 for x in (ours, theirs)))
-    assert (abs(ours.mean(axis=(0, 1)) - theirs.mean(axis=(0, 1))) < 5 * error).all()
+    difference = ours.mean(axis=(0, 1)) - theirs.mean(axis=(0, 1))
+    error = np.hypot(monte_carlo_error(ours), monte_carlo_error(theirs))
+    assert (abs(difference) < 5 * error).all()
 
 
 def nuts(model: Any, name: str, cores: int = 1) -> tuple[np.ndarray, float]:
+    """The draws of one variable by PyMC's default sampler, and the seconds that they took."""
     logging.getLogger("pymc").setLevel(logging.ERROR)
-    quiet = {"progressbar": False, "compute_convergence_checks": False}
-    trace = pm.sample(chains=2, cores=cores, random_seed=0, model=model, **quiet)
+    trace = pm.sample(
+        model=model,
+        chains=2,
+        cores=cores,
+        random_seed=0,
+        progressbar=False,
+        compute_convergence_checks=False,
+    )
     return trace.posterior[name].values, trace.posterior.attrs["sampling_time"]
 
 
+def pooled_draws(counts: np.ndarray, answers: int, rng: np.random.Generator) -> np.ndarray:
+    """Our posterior for a table of counts, as chains × draws × parameters."""
+    kinds = counting.count_kinds(counts)
+    if answers == 5:
+        branches = conjugate.exact_draws(kinds, 4000, rng)
+    else:
+        branches = conjugate.gibbs(kinds, 2000, rng)
+    return tree.to_parameters(as_chains(branches, POOLED_CHAINS), answers)
+
+
 def pooled(answers: int, target: float) -> Iterator[Pair]:
-    study, rng = bm.load("rg16"), np.random.default_rng(0)
+    """The pooled posterior of RG16: first the draws alone, then a whole call of `fit`."""
+    study = bm.load("rg16")
     counts = study.counts(answers)
-    q, slow = nuts(pymc_models.multinomial_model(counts), "q")
-    theirs, table = tree.to_parameters(q, answers), counts.to_numpy()
+    branches, their_seconds = nuts(pymc_models.multinomial_model(counts), "q")
+    theirs = tree.to_parameters(branches, answers)
+    their_rate = effective(theirs) / their_seconds
 
-    def draw() -> np.ndarray:
-        kinds = counting.count_kinds(table)
-        q = (
-            conjugate.exact_draws(kinds, 4000, rng)
-            if answers == 5
-            else conjugate.gibbs(kinds, 2000, rng)
-        )
-        return tree.to_parameters(q.reshape(4, -1, 6), answers)
-
-    ours, quick = timed(draw, 5)
+    draw = partial(pooled_draws, counts.to_numpy(), answers, np.random.default_rng(0))
+    ours, our_seconds = timed(draw, repeats=5)
     assert_agree(ours, theirs)
-    rate = effective(theirs) / slow
-    yield Pair(f"Pooled posterior, {answers} answers", UNIT, effective(ours) / quick, rate, target)
-    fit, whole = timed(lambda: bm.fit(study, method="bayes", answers=answers), 3)
-    own = effective(fit.draws.to_numpy().reshape(4, -1, 6)) / whole
-    yield Pair("The same, timing all of `fit`", UNIT, own, rate, None)
+    yield Pair(
+        work=f"Pooled posterior, {answers} answers",
+        unit=UNIT,
+        ours=effective(ours) / our_seconds,
+        theirs=their_rate,
+        target=target,
+    )
+
+    fit, fit_seconds = timed(lambda: bm.fit(study, method="bayes", answers=answers), repeats=3)
+    assert isinstance(fit, Posterior)
+    yield Pair(
+        work="The same, timing all of `fit`",
+        unit=UNIT,
+        ours=effective(as_chains(fit.draws.to_numpy(), POOLED_CHAINS)) / fit_seconds,
+        theirs=their_rate,
+        target=None,
+    )
 
 
 def individuals(counts: np.ndarray) -> Pair:
+    """Everyone's posterior at once, against NUTS on one person after another."""
     rng = np.random.default_rng(0)
-    ours, quick = timed(
-        lambda: tree.to_parameters(conjugate.exact_draws(counting.count_kinds(counts), 2000, rng)),
-        5,
+
+    def draw() -> np.ndarray:
+        kinds = counting.count_kinds(counts)
+        return tree.to_parameters(conjugate.exact_draws(kinds, 2000, rng))
+
+    draws, our_seconds = timed(draw, repeats=5)
+    ours = [as_chains(draws[:, person], PERSON_CHAINS) for person in range(len(counts))]
+
+    labels = bm.load("rg16").counts()
+    their_draws = 0.0
+    their_seconds = 0.0
+    for person in np.linspace(0, len(counts) - 1, LOOPED).astype(int):
+        table = pd.DataFrame(counts[person], labels.index, labels.columns)
+        branches, seconds = nuts(pymc_models.multinomial_model(table), "q")
+        theirs = tree.to_parameters(branches)
+        assert_agree(ours[person], theirs)
+        their_draws += effective(theirs)
+        their_seconds += seconds
+    return Pair(
+        work="Every person's posterior",
+        unit=UNIT,
+        ours=sum(map(effective, ours)) / our_seconds,
+        theirs=their_draws / their_seconds,
+        target=1000,
     )
-    ours = ours.reshape(2, 1000, -1, 6)
-    total, slow, labels = 0.0, 0.0, bm.load("rg16").counts()
-    for i in np.linspace(0, len(counts) - 1, LOOPED).astype(int):
-        own = pd.DataFrame(counts[i], labels.index, labels.columns)
-        q, seconds = nuts(pymc_models.multinomial_model(own), "q")
-        assert_agree(ours[:, :, i], tree.to_parameters(q))
-        total, slow = total + effective(tree.to_parameters(q)), slow + seconds
-    rate = sum(effective(ours[:, :, i]) for i in range(len(counts))) / quick
-    return Pair("Every person's posterior", UNIT, rate, total / slow, 1000)
 
 
 def direct(counts: np.ndarray, population: str) -> Any:
     """The hierarchical model as it would first be written, with the same priors as ours."""
-    prior, table, n = bm.Prior(), bm.PHM().table(5), len(counts)
+    prior = bm.Prior()
+    table = bm.PHM().table(5)
+    shape = (len(counts), N_PARAMETERS)
     with pm.Model() as model:
-        centre = pm.Uniform("centre", shape=6)
-        spread = pm.Gamma.dist(2, 2 / prior.spread, shape=6)
+        centre = pm.Uniform("centre", shape=N_PARAMETERS)
+        spread = pm.Gamma.dist(2, 2 / prior.spread, shape=N_PARAMETERS)
         if population == "beta":
             size = model.register_rv(spread, "spread") ** -2
-            q = pm.Beta("q", centre * size, (1 - centre) * size, shape=(n, 6))
+            branches = pm.Beta("q", centre * size, (1 - centre) * size, shape=shape)
         else:
-            root, _, _ = pm.LKJCholeskyCov("cov", n=6, eta=prior.lkj, sd_dist=spread)
-            q = pm.math.invprobit(pm.math.probit(centre) + pm.Normal("own", shape=(n, 6)) @ root.T)
-        cells = tree.to_parameters(q, 5, pt) @ table.design.reshape(-1, 6).T
+            root, _, _ = pm.LKJCholeskyCov("cov", n=N_PARAMETERS, eta=prior.lkj, sd_dist=spread)
+            deviations = pm.Normal("own", shape=shape) @ root.T
+            branches = pm.math.invprobit(pm.math.probit(centre) + deviations)
+        # `Table.probabilities` takes NumPy's arrays, and these are PyTensor's.
+        cells = tree.to_parameters(branches, 5, pt) @ table.design.reshape(-1, N_PARAMETERS).T
         chances = table.offset + cells.reshape(counts.shape)
         pm.Multinomial("answers", counts.sum(axis=-1), chances, observed=counts)
     return model
 
 
 def hierarchical(counts: np.ndarray, population: str) -> Pair:
+    """The centre of a "beta" or a "trait" population, by our model and by the direct one."""
     build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    sampler = mcmc.Sampler(
-        build(counting.count_kinds(counts), pd.DataFrame(index=range(len(counts))))
-    )
-    (posterior, _, _), quick = timed(lambda: sampler.run(0))
-    ours = implications.flat(posterior, "centre").reshape(mcmc.CHAINS, -1, 6)
-    theirs, slow = nuts(direct(counts, population), "centre", cores=2)
+    no_predictors = pd.DataFrame(index=range(len(counts)))
+    sampler = mcmc.Sampler(build(counting.count_kinds(counts), no_predictors))
+    run, our_seconds = timed(lambda: sampler.run(seed=0))
+    posterior, _, _ = run
+    ours = as_chains(implications.flat(posterior, "centre"), mcmc.CHAINS)
+
+    theirs, their_seconds = nuts(direct(counts, population), "centre", cores=2)
     assert_agree(ours, theirs)
-    work = f"Hierarchical model, {population}"
-    return Pair(work, UNIT, effective(ours) / quick, effective(theirs) / slow, 10)
+    return Pair(
+        work=f"Hierarchical model, {population}",
+        unit=UNIT,
+        ours=effective(ours) / our_seconds,
+        theirs=effective(theirs) / their_seconds,
+        target=10,
+    )
 
 
 def pairs() -> Iterator[Pair]:
-    counts = bm.load("rg16", trials=True).person_counts()[1]
-    yield from pooled(5, 1000)
+    """Every measurement of this module, in the order of the table."""
+    _, counts = bm.load("rg16", trials=True).person_counts()
+    yield from pooled(answers=5, target=1000)
     yield individuals(counts)
-    yield from pooled(9, 10)
-    yield from (hierarchical(counts, population) for population in ("beta", "trait"))
+    yield from pooled(answers=9, target=10)
+    yield hierarchical(counts, "beta")
+    yield hierarchical(counts, "trait")

@@ -6,8 +6,11 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,86 +29,172 @@ from boundedmind.syllogisms.task import SYLLOGISMS
 
 RG16 = "trials/Ragni2016.csv"
 
+REPLICATES = 1000
+COMPILED_CHAINS = 200_000
+PLAIN_CHAINS = 2000
+START_UP_RUNS = 11
+# The theories that are fixed tables of answers, and the baseline that they are scored beside.
+THEORIES = ("atmosphere", "matching", *rivals.TABLED)
+BASELINE = "most_frequent"
+
+
+def per_minute(seconds: float) -> float:
+    """How many runs of this length fit into a minute."""
+    return 60 / seconds
+
 
 def bootstrap() -> Pair:
-    table, counts = bm.PHM().table(5), bm.load("rg16", trials=True).person_counts()[1]
-    stack = resampling.bootstrap(counts, 1000, np.random.default_rng(0))
+    """Least squares on a whole stack of replicates, against BFGS on one after another."""
+    table = bm.PHM().table(5)
+    _, counts = bm.load("rg16", trials=True).person_counts()
+    stack = resampling.bootstrap(counts, REPLICATES, np.random.default_rng(0))
+    start = np.full(len(table.parameters), 0.1)
 
     def bfgs(observed: np.ndarray) -> np.ndarray:
+        # The product is written out, as it would be without this library.
         return minimize(
-            lambda p: estimators.rmse(table.offset + table.design @ p, observed), [0.1] * 6
+            lambda p: estimators.rmse(table.offset + table.design @ p, observed), start
         ).x
 
-    ours, quick = timed(lambda: estimators.least_squares(table, stack), 5)
-    theirs, slow = timed(lambda: [bfgs(observed) for observed in stack])
+    ours, our_seconds = timed(lambda: estimators.least_squares(table, stack), repeats=5)
+    theirs, their_seconds = timed(lambda: [bfgs(observed) for observed in stack])
     np.testing.assert_allclose(ours, theirs, atol=1e-3)
-    return Pair("Bootstrap of least squares", "fits/s", 1000 / quick, 1000 / slow, 100)
+    return Pair(
+        work="Bootstrap of least squares",
+        unit="fits/s",
+        ours=REPLICATES / our_seconds,
+        theirs=REPLICATES / their_seconds,
+        target=100,
+    )
 
 
 def compiled_sampler(steps: int = 230) -> Pair:
-    model, start, rng = ade20k(), np.arange(6), np.random.default_rng(0)
-    members, probability = (
-        Query("table", "c").members(model),
-        metropolis.hypothesis_probability(model, "table"),
+    """The compiled chains on two threads, against the plain Python that the book prints."""
+    model = ade20k()
+    start = np.arange(6)  # a scene of any six objects
+    members = Query("table", "c").members(model)
+    probability = metropolis.hypothesis_probability(model, "table")
+    rng = np.random.default_rng(0)
+
+    def plain_judgment() -> float:
+        chain = metropolis.metropolis(probability, start, len(members), steps, rng)
+        return metropolis.judgment(chain, members)
+
+    def compiled_hits(threads: int) -> np.ndarray:
+        hits, *_ = kernel.run_chains(
+            model.topics_given("table"),
+            model.topics,
+            np.tile(start, (COMPILED_CHAINS, 1)),
+            np.array(steps),
+            members[np.newaxis],
+            np.random.default_rng(0),
+            threads=threads,
+        )
+        return hits
+
+    # This also compiles the kernel before it is timed.
+    on_one_thread = compiled_hits(threads=1)
+    hits, our_seconds = timed(lambda: compiled_hits(threads=2), repeats=5)
+    judgments, their_seconds = timed(lambda: [plain_judgment() for _ in range(PLAIN_CHAINS)])
+
+    assert np.array_equal(hits, on_one_thread)
+    standard_error = np.std(judgments) / np.sqrt(PLAIN_CHAINS)
+    assert abs(hits.mean() / steps - np.mean(judgments)) < 4 * standard_error
+    return Pair(
+        work="Metropolis–Hastings",
+        unit="million steps/s",
+        ours=COMPILED_CHAINS * steps / our_seconds / 1e6,
+        theirs=PLAIN_CHAINS * steps / their_seconds / 1e6,
+        target=200,
     )
 
-    def one() -> float:
-        return metropolis.judgment(
-            metropolis.metropolis(probability, start, len(members), steps, rng), members
-        )
 
-    def many(threads: int, chains: int = 200_000) -> np.ndarray:
-        where = model.topics_given("table"), model.topics, np.tile(start, (chains, 1))
-        own = np.random.default_rng(0)
-        return kernel.run_chains(*where, np.array(steps), members[None], own, threads=threads)[0]
-
-    alone = many(1)
-    ours, quick = timed(lambda: many(2), 5)
-    theirs, slow = timed(lambda: [one() for _ in range(2000)])
-    assert np.array_equal(ours, alone)
-    assert abs(ours.mean() / steps - np.mean(theirs)) < 4 * np.std(theirs) / len(theirs) ** 0.5
-    rates = ours.size * steps / quick / 1e6, len(theirs) * steps / slow / 1e6
-    return Pair("Metropolis–Hastings", "million steps/s", *rates, 200)
-
-
-def scoring() -> Pair:
-    names = ["atmosphere", "matching", *rivals.TABLED]
-    tables = {name: {s: list(rivals.THEORIES[name](s)) for s in SYLLOGISMS} for name in names}
-    models = [{"name": name, "table": tables.get(name)} for name in (*names, "most_frequent")]
-    benchmark = {
+def ccobra_benchmark() -> dict[str, Any]:
+    """CCOBRA's description of scoring the theories and the baseline on RG16."""
+    models: list[dict[str, Any]] = []
+    for name in THEORIES:
+        theory = rivals.THEORIES[name]
+        table = {syllogism: list(theory(syllogism)) for syllogism in SYLLOGISMS}
+        models.append({"name": name, "table": table})
+    models.append({"name": BASELINE, "table": None})
+    data = str(fetch(RG16))
+    return {
         "type": "prediction",
-        **dict.fromkeys(["data.test", "data.pre_train"], str(fetch(RG16))),
+        "data.test": data,
+        "data.pre_train": data,
         "corresponding_data": True,
         "models": [{"filename": "model.py", "args": model} for model in models],
     }
-    with TemporaryDirectory() as folder:
-        shutil.copy(Path(__file__).with_name("ccobra_model.py"), f"{folder}/model.py")
-        Path(folder, "b.json").write_text(json.dumps(benchmark))
-        from ccobra.benchmark import runner
 
-        options = dict.fromkeys(["cache", "model", "classname"]) | {"output": "file"}
-        options |= {"benchmark": f"{folder}/b.json", "save": f"{folder}/scores.csv"}
+
+def run_ccobra(benchmark: dict[str, Any]) -> tuple[pd.Series, float]:
+    """Each model's accuracy according to CCOBRA, and the seconds that CCOBRA took."""
+    from ccobra.benchmark import runner
+
+    with TemporaryDirectory() as folder:
+        benchmark_file = Path(folder, "benchmark.json")
+        scores_file = Path(folder, "scores.csv")
+        benchmark_file.write_text(json.dumps(benchmark))
+        shutil.copy(Path(__file__).with_name("ccobra_model.py"), Path(folder, "model.py"))
+        options = {
+            "benchmark": str(benchmark_file),
+            "save": str(scores_file),
+            "output": "file",
+            "cache": None,
+            "model": None,
+            "classname": None,
+        }
         with redirect_stdout(sys.stderr):
-            _, slow = timed(lambda: runner.main(options))
-        theirs = pd.read_csv(f"{folder}/scores.csv").groupby("model").score_response.mean()
-    path, compare = fetch(RG16), bm.compare
-    ours, quick = timed(lambda: compare(path, [*names, "most_frequent"]).scores(adapt=False), 3)
+            _, seconds = timed(lambda: runner.main(options))
+        scores = pd.read_csv(scores_file)
+    return scores.groupby("model").score_response.mean(), seconds
+
+
+def scoring() -> Pair:
+    """Reading RG16 and scoring fixed tables on it, against CCOBRA."""
+    theirs, their_seconds = run_ccobra(ccobra_benchmark())
+    # Naming `bm.compare` imports it, which is not to be timed.
+    compare = partial(bm.compare, fetch(RG16), [*THEORIES, BASELINE])
+    ours, our_seconds = timed(lambda: compare().scores(adapt=False), repeats=3)
     # CCOBRA breaks ties at random, with a standard error of up to .005.
     np.testing.assert_allclose(ours.accuracy[theirs.index], theirs, atol=0.015)
-    return Pair("Scoring seven tables and the baseline", "runs/minute", 60 / quick, 60 / slow, 100)
+    return Pair(
+        work="Scoring seven tables and the baseline",
+        unit="runs/minute",
+        ours=per_minute(our_seconds),
+        theirs=per_minute(their_seconds),
+        target=100,
+    )
 
 
 def start_up() -> Pair:
-    commands = [
-        [str(Path(sys.executable).with_name("boundedmind")), "fit", str(fetch(RG16)), "--json"],
-        [sys.executable, "-c", "import pandas, scipy.optimize"],
-    ]
+    """A whole fit from the shell, against a process that only imports pandas and SciPy."""
+    program = Path(sys.executable).with_name("boundedmind")
+    fit_command = [str(program), "fit", str(fetch(RG16)), "--json"]
+    import_command = [sys.executable, "-c", "import pandas, scipy.optimize"]
+
+    our_seconds = []
+    their_seconds = []
     # In turn, so that both meet the same state of the machine.
-    runs = [[timed(lambda c=c: subprocess.check_output(c)) for c in commands] for _ in range(11)]  # type: ignore[misc]
-    assert np.isclose(json.loads(runs[0][0][0])["rmse"], bm.fit("rg16").rmse)
-    ours, theirs = np.median([[seconds for _, seconds in run] for run in runs], axis=0)
-    return Pair("`boundedmind fit`, as a process", "runs/minute", 60 / ours, 60 / theirs, 1 / 1.5)
+    for _ in range(START_UP_RUNS):
+        printed, seconds = timed(lambda: subprocess.check_output(fit_command))
+        our_seconds.append(seconds)
+        _, seconds = timed(lambda: subprocess.check_output(import_command))
+        their_seconds.append(seconds)
+
+    assert np.isclose(json.loads(printed)["rmse"], bm.fit("rg16").rmse)
+    return Pair(
+        work="`boundedmind fit`, as a process",
+        unit="runs/minute",
+        ours=per_minute(median(our_seconds)),
+        theirs=per_minute(median(their_seconds)),
+        target=1 / 1.5,
+    )
 
 
 def pairs() -> Iterator[Pair]:
-    return (measure() for measure in (bootstrap, compiled_sampler, start_up, scoring))
+    """Every measurement of this module, in the order of the table."""
+    yield bootstrap()
+    yield compiled_sampler()
+    yield start_up()
+    yield scoring()
