@@ -128,4 +128,4 @@ def _on_bound(table: Table, values: np.ndarray, is_identified: np.ndarray) -> tu
     # An unidentified parameter has an arbitrary value, so its limits say nothing of the data.
     is_arbitrary = limits.G[:, ~is_identified].any(axis=1)
     binding = limits.G[is_reached & ~is_arbitrary]
-    return tuple(compress(table.parameters, binding.any(axis=0)))
+    return tuple(name for name, weights in zip(table.parameters, binding.T) if weights.any())
