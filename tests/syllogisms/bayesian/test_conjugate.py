@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.special import logsumexp, softmax
+from scipy.special import betaln, logsumexp, softmax
 
 from boundedmind import InputError, Prior, load
 from boundedmind.syllogisms.bayesian import calibration, conjugate, counting, likelihood, tree
@@ -93,3 +93,8 @@ def test_bad_priors_are_refused():
     for bad in ({"u": (0, 1)}, {"v": 2}, {"spread": -1}, {"max_u": 2}, {"lkj": float("nan")}):
         with pytest.raises(InputError, match=next(iter(bad))):
             Prior(**bad)
+
+
+def test_the_series_for_tiny_masses_agrees_with_scipy_where_both_work():
+    expected = stats.beta(9, 4).logcdf(0.3) + betaln(9, 4)
+    assert conjugate._log_incomplete_beta(9, 4, 0.3) == pytest.approx(expected)

@@ -145,6 +145,17 @@ def test_the_check_has_the_deviance_of_a_g_test():
     )
 
 
+def test_predicted_shares_sum_to_one_however_often_a_syllogism_was_asked(by_arm):
+    assert by_arm.predictive()["mean"].groupby("syllogism").sum().tolist() == pytest.approx([1, 1])
+
+
+def test_a_lone_group_with_a_lone_answer(three_people):
+    study = Study.from_trials("lone", three_people.trials[:1])
+    fit = pooled.fit_pooled(study, by="arm", draws=10)
+    assert list(fit.groups["x"].observed.index) == ["AA1"]
+    assert "differences" not in fit.to_dict()
+
+
 def test_a_saved_fit_opens_the_same_unless_it_is_newer(by_arm, tmp_path):
     by_arm.save(tmp_path / "fit.nc")
     assert open_fit(tmp_path / "fit.nc").to_dict() == by_arm.to_dict()

@@ -111,3 +111,10 @@ def test_simulated_people_answer_as_the_table_says(answers, rng):
     table = PHM().table(answers).probabilities(tree.to_parameters(Q, answers))
     assert (kinds.sum(axis=-1) == asked).all()
     assert kinds.mean(axis=0) == pytest.approx(counting.count_kinds(table), abs=0.2)
+
+
+def test_a_stack_of_branches_gives_a_likelihood_for_each():
+    kinds = np.zeros((4, 4))
+    kinds[0, tree.KINDS.index("min")] = 2
+    stack = np.array([Q, np.full(6, 0.5)])
+    assert likelihood.log_likelihood(kinds, stack) == pytest.approx(2 * np.log([0.54, 0.125]))

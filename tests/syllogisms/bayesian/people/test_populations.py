@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.optimize import minimize
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import comb, logsumexp, ndtri
 
 from boundedmind.syllogisms.bayesian import counting, likelihood
 from boundedmind.syllogisms.bayesian.people import integrals
-from boundedmind.syllogisms.bayesian.people.populations import Betas, Classes, Traits
+from boundedmind.syllogisms.bayesian.people.populations import Betas, Classes, Traits, _beta_loss
 
 
 def tallies_of(population, rng, people=3000):
@@ -119,3 +119,18 @@ def test_the_integral_finds_people_far_from_the_centre(sittings, rng):
     locations = np.tile(location, (1, 2, 1))
     found = integrals.trait_log_likelihood(kinds, locations, 0.36 * np.eye(6)[None])
     assert found[0] == pytest.approx(expected, abs=0.1)
+
+
+def test_no_answers_have_probability_one_however_traits_correlate():
+    covariance = 0.05 * np.eye(6) + 0.95
+    no_answers = np.zeros((1, 4, 4))
+    found = integrals.trait_log_likelihood(no_answers, np.zeros((1, 1, 6)), covariance[None])
+    assert found.item() == pytest.approx(0, abs=0.05)
+
+
+def test_the_gradient_that_fits_betas_agrees_with_finite_differences(rng):
+    taken, passed = rng.integers(0, 10, (2, 20, 3))
+    position = rng.normal(size=6)
+    _, gradient = _beta_loss(position, taken, passed)
+    by_differences = approx_fprime(position, lambda x: _beta_loss(x, taken, passed)[0])
+    assert gradient == pytest.approx(by_differences, abs=1e-5)

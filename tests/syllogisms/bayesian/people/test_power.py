@@ -51,3 +51,8 @@ def test_a_planned_study_has_its_power():
 def test_an_impossible_plan_is_refused(options, words):
     with pytest.raises(InputError, match=words):
         plan("p_I", population=POPULATION, **options)
+
+
+def test_the_test_is_welchs_which_is_cautious_with_two_people_a_group():
+    """Student's test would reject 5% of the time."""
+    assert planning.power("p_I", 0, 2, population=POPULATION, studies=4000) < 0.04
