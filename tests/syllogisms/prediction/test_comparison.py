@@ -147,6 +147,11 @@ def test_the_best_theory_and_its_lead_leave_out_what_is_no_theory(result, theori
     assert best.lead["ann"] == pytest.approx(SHARP_LOSS[2:].mean() + np.log(0.4))
 
 
+def test_of_two_equal_theories_the_first_listed_is_best():
+    result = comparison_of(TRIALS, [1, -1, 0], {"zeal": even(4), "apathy": even(4)})
+    assert result.best_theories().theory.tolist() == ["zeal", "zeal"]
+
+
 def test_one_theory_alone_is_nobodys_best(result):
     assert result.best_theories().empty
 

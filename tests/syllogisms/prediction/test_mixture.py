@@ -50,3 +50,13 @@ def test_settings_are_taken_to_be_independent():
     fitted = Mixture.fit(coins([[0.9, 0.6], [0.4, 0.1]]), tosses[:, None, :])
     margin = np.array([3.5, 1.5]) / 5
     assert fitted.weights == pytest.approx(np.outer(margin, margin).ravel())
+
+
+def test_weak_evidence_moves_the_weights_by_thirty_rounds_of_em():
+    n_people = 1000
+    first = 0.5
+    for _ in range(30):
+        posterior = 0.52 * first / (0.52 * first + 0.5 * (1 - first))
+        first = (n_people * posterior + 0.5) / (n_people + 1)
+    one_head_each = np.tile([1, 0], (n_people, 1, 1))
+    assert Mixture.fit(coins([0.52, 0.5]), one_head_each).weights[0] == pytest.approx(first)

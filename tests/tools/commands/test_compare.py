@@ -7,7 +7,7 @@ import pytest
 import boundedmind as bm
 from boundedmind.errors import InputError
 from boundedmind.syllogisms.fitting import simulation
-from boundedmind.syllogisms.prediction import entrants, habits, predictors, scoring, sequences
+from boundedmind.syllogisms.prediction import entrants, predictors, scoring, sequences
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import SYLLOGISMS
 
@@ -126,12 +126,19 @@ def test_small_study_says_when_each_person_is_a_fold(n_people, noticed):
 
 @pytest.mark.parametrize(
     ("name", "n_people", "noticed"),
-    [("habits", 4, True), ("habits", 3, False), ("other", 4, False)],
+    [("habits", 1002, True), ("habits", 1001, False), ("other", 1002, False)],
 )
-def test_small_study_says_when_habits_sees_a_sample(monkeypatch, name, n_people, noticed):
-    monkeypatch.setattr(habits, "MAX_PEOPLE", 2)
+def test_small_study_says_when_habits_sees_a_sample(name, n_people, noticed):
     notices = bm.compare(small_study(n_people), {name: predictors.guessing}, test=["0"]).notices
     assert any("drawn at random" in notice for notice in notices) == noticed
+
+
+def test_small_study_that_is_bundled_is_compared_on_its_single_trials(monkeypatch):
+    def fetched(name):
+        return small_study(3).trials
+
+    monkeypatch.setattr("boundedmind.syllogisms.bundled._source_trials", fetched)
+    assert len(bm.compare("rg16", "guessing").trials) == 3
 
 
 def test_small_study_is_exported(tmp_path):
