@@ -9,7 +9,16 @@ from recipes import Recipe
 from recipes.machinery import stamps, storage
 
 # In order: a recipe may read what an earlier one wrote.
-NAMES = ["tables", "resampling", "contest", "hierarchies", "calibration", "scenes", "recovery"]
+NAMES = [
+    "tables",
+    "resampling",
+    "contest",
+    "hierarchies",
+    "calibration",
+    "scenes",
+    "unpacking",
+    "recovery",
+]
 
 
 def check(name: str, recipe: Recipe) -> list[str]:

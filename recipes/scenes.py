@@ -1,6 +1,7 @@
 """The scene model, from ADE20K's lists of the objects in each photograph."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import scipy.io
@@ -8,53 +9,64 @@ import scipy.io
 from boundedmind import datasets
 from boundedmind.datasets.sources import fetch
 from boundedmind.sampling.engine.scene_fitting import fit_scenes, score_topics
-from boundedmind.sampling.scenes import plain
+from boundedmind.sampling.world import plain
 from recipes import Files, Recipe
 
 MIN_SCENES = 10
+# Held-out scores rise only a little beyond this, and each step of a chain costs more with more.
+TOPICS = 16
+# The columns of each table of stimuli that name objects.
+STIMULI = {
+    "experiments": ["cue", "typical", "atypical", "similar_cue", "dissimilar_cue"],
+    "items_2017": ["cue", "typical", "atypical"],
+    "cue_swap_items_2017": ["cue_1", "cue_2", "unpacking_1", "unpacking_2"],
+}
 
 
 def everyday(label: str, renamed: dict[str, str]) -> str:
     """The everyday name of a list of synonyms: the first, unless our table has another."""
     for start, name in renamed.items():
-        # The commas make "car" match "car, auto" but not "carpet".
         if f"{label},".startswith(f"{start},"):
             return plain(name)
     return plain(label.split(",")[0])
 
 
-def photographs() -> list[set[str]]:
-    """The objects in each photograph, without those that are only parts of other objects."""
+def photographs(renamed: dict[str, str]) -> list[set[str]]:
+    """The names of the objects that stand on their own in each photograph."""
     index = scipy.io.loadmat(fetch("scenes/index_ade20k.mat"), squeeze_me=True)["index"]
-    renamed = dict(datasets.table("object_names").to_numpy())
     names = np.array([everyday(label, renamed) for label in index["objectnames"].item()])
     stands_alone = index["objectPresence"].item() > index["objectIsPart"].item()
-    return [set(names[in_photograph].tolist()) for in_photograph in stands_alone.T]
+    return [set(names[column].tolist()) for column in stands_alone.T]
 
 
-def named_in_experiments() -> set[str]:
-    """Every object that the experiments use as a cue or as an example."""
-    columns = ["cue", "typical", "atypical", "similar_cue", "dissimilar_cue"]
-    cells = datasets.table("experiments")[columns].stack().dropna()
-    return {name for cell in cells for name in cell.split(";")}
+def stimuli() -> set[str]:
+    """Every object that a question of either paper names."""
+    names: set[str] = set()
+    for table, columns in STIMULI.items():
+        cells = datasets.table(table)[columns].stack().dropna()
+        names.update(cells.str.split(";").explode())
+    return names
 
 
 def make() -> Files:
-    scenes = photographs()
-    stimuli = named_in_experiments()
+    names = datasets.table("object_names")
+    scenes = photographs(dict(zip(names["ade20k"], names["everyday"])))
     counts = Counter(name for scene in scenes for name in scene)
-    kept = stimuli | {name for name, n in counts.items() if n >= MIN_SCENES}
+    common = {name for name, count in counts.items() if count >= MIN_SCENES}
+    kept = common | stimuli()
     scenes = [scene & kept for scene in scenes if scene & kept]
 
-    scores = score_topics(scenes)
-    topics = int(scores["score"].idxmax())
-    model = fit_scenes(scenes, topics, also=sorted(stimuli)).to_dict()
-    # Five significant digits keep the file small.
-    model["topics"] = [[float(f"{x:.5g}") for x in topic] for topic in model["topics"]]
-    return {
-        "scene_model.json": model,
-        "scene_topics.csv": scores.assign(scenes=len(scenes)).reset_index(),
-    }
+    model = fit_scenes(scenes, TOPICS, also=sorted(kept))
+    with_synonym = names.dropna(subset="synonym")
+    synonyms = dict(zip(with_synonym["synonym"], with_synonym["everyday"]))
+    saved = replace(model, synonyms=synonyms).to_dict()
+    saved["topics"] = [[float(f"{chance:.5g}") for chance in topic] for topic in saved["topics"]]
+    scores = score_topics(scenes).assign(scenes=len(scenes))
+    return {"scene_model.json": saved, "scene_topics.csv": scores.reset_index()}
 
 
-RECIPE = Recipe(make, slow=True, inputs=("object_names.csv", "experiments.csv"))
+RECIPE = Recipe(
+    make,
+    slow=True,
+    inputs=("object_names.csv", "experiments.csv", "items_2017.csv", "cue_swap_items_2017.csv"),
+)

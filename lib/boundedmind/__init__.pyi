@@ -7,9 +7,11 @@ from . import sampling as sampling
 from . import syllogisms as syllogisms
 from .errors import InputError as InputError
 from .errors import Notice as Notice
-from .sampling.chains import Reading as Reading
 from .sampling.engine.scene_fitting import fit_scenes as fit_scenes
+from .sampling.networks import Network as Network
 from .sampling.scenes import open_scenes as open_scenes
+from .sampling.settings import Reading as Reading
+from .sampling.world import World as World
 from .syllogisms.bayesian.people.planning import plan as plan
 from .syllogisms.bayesian.posterior import open_fit as open_fit
 from .syllogisms.bayesian.priors import Prior as Prior
@@ -25,6 +27,7 @@ from .tools.commands.fit import fit as fit
 from .tools.commands.judge import judge as judge
 from .tools.commands.report import report as report
 from .tools.readers.judgments import read_judgments as read_judgments
+from .tools.readers.networks import read_network as read_network
 from .tools.readers.syllogisms import read as read
 
 __version__: str

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import jensenshannon
 
 from boundedmind import InputError, Reading
-from boundedmind.sampling import chains, metropolis, reuse
+from boundedmind.sampling import chains, metropolis, reuse, settings
 from boundedmind.sampling.engine import kernel
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import SceneModel, ade20k
@@ -90,7 +91,7 @@ def test_long_chains_forget_their_start(rng):
     assert judged == pytest.approx(exact_probability(small_world(), query, 2), abs=0.005)
 
 
-@pytest.mark.parametrize("how", chains.OPTIONS["chains"])
+@pytest.mark.parametrize("how", settings.OPTIONS["chains"])
 def test_a_counted_start_is_the_first_sample(how, rng):
     query, reading = replace(QUERY, unpack=("cow", "chair")), Reading(chains=how, count_start=True)
     assert (chains.sample(ade20k(), query, 1, 50, rng, reading).shares == 1).all()
@@ -108,16 +109,16 @@ def exact_judgment(model, reading, start_of_first, steps):
     return np.mean([start @ np.linalg.matrix_power(matrix, n) @ satisfied for n in powers])
 
 
-@pytest.mark.parametrize("proposal", chains.OPTIONS["proposal"])
-@pytest.mark.parametrize("others", chains.OPTIONS["others"])
-@pytest.mark.parametrize("packed_start", chains.OPTIONS["packed_start"])
+@pytest.mark.parametrize("proposal", settings.OPTIONS["proposal"])
+@pytest.mark.parametrize("others", settings.OPTIONS["others"])
+@pytest.mark.parametrize("packed_start", settings.OPTIONS["packed_start"])
 @pytest.mark.parametrize("how, lengths", [("one", [5]), ("each", [2, 2, 1])])
 @pytest.mark.parametrize("count_start", [False, True])
 def test_each_reading_gives_its_exact_mean(
     proposal, others, packed_start, how, lengths, count_start, rng
 ):
     model = small_world()
-    reading = Reading(proposal, others, packed_start, how, k=2, count_start=count_start)
+    reading = Reading(proposal, others, packed_start, how, k=2, count_start=count_start, beta=0.5)
     prior = model.weights @ model.topics
     in_query = np.array([0, 1, 1, 0])
     first = {
@@ -125,6 +126,7 @@ def test_each_reading_gives_its_exact_mean(
         "uniform": np.full(4, 1 / 4),
         "prior_in_query": prior * in_query / (prior @ in_query),
         "uniform_in_query": in_query / 2,
+        "tempered_in_query": np.sqrt(prior) * in_query / (np.sqrt(prior) @ in_query),
     }[packed_start]
     by_chain = [exact_judgment(model, reading, first, steps) for steps in lengths]
     judged = chains.sample(model, QUERY, 5, 10_000, rng, reading).shares[0]
@@ -145,8 +147,7 @@ def test_examples_are_dealt_to_the_chains(rng):
     assert np.mean(one[:, 0, 1] == COW) == pytest.approx(1 / 4, abs=0.08)
 
 
-def test_the_defaults_are_those_fitted_in_2017():
-    assert (chains.SAMPLES, Reading().k, Reading().count_start) == (230, 6, False)
+def test_an_exact_answer_is_for_the_authors_six_objects_unless_told_otherwise():
     assert exact_probability(small_world(), QUERY) == exact_probability(small_world(), QUERY, 6)
 
 
@@ -172,8 +173,13 @@ def test_reuse_is_adaptive_up_to_the_threshold(rng):
     distance = small_world().divergence("table", "rug")
     assert np.array_equal(reuse.adaptive(both, threshold=distance), both.answer)
     assert np.array_equal(reuse.adaptive(both, threshold=0.99 * distance), both.fresh)
-    furthest = jensenshannon([1, 0], [0, 1]) ** 2
-    assert reuse.THRESHOLDS["js"] == pytest.approx(furthest / 2)
+
+
+def test_the_threshold_is_the_mean_divergence_between_cues():
+    model = small_world()
+    posteriors = [model.posterior(cue) for cue in model.objects]
+    divergences = [jensenshannon(p, q) ** 2 for p, q in combinations(posteriors, 2)]
+    assert model.threshold("js") == pytest.approx(np.mean(divergences))
 
 
 def pair(second, rng, first=QUERY, **options):

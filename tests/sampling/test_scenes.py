@@ -16,12 +16,22 @@ def test_own_lists_are_fitted_saved_and_opened(tmp_path, command):
     assert model.posterior("bed")["pillow"] > 20 * model.posterior("bed")["road"]
     model.save(tmp_path / "own.json")
     assert np.allclose(open_scenes(tmp_path / "own.json").topics, model.topics)
-    assert (
-        command("judge", "--cue", "bed", "--letters", "p", "--scenes", tmp_path / "own.json")[
-            "exact"
-        ]
-        > 0.8
-    )
+    assert command("judge", "--cue", "bed", "--letters", "p", "--scenes", tmp_path / "own.json")[
+        "exact"
+    ] == pytest.approx(1 - (2 / 3) ** 3, abs=0.01)
+
+
+def test_the_fit_finds_the_mixture_that_made_the_scenes(rng):
+    # Scenes are small beside the number of objects, so that few draws repeat and are lost.
+    names = np.array([f"object {number:02}" for number in range(60)])
+    rooms = np.repeat([0.8, 0.2], 30) / 30
+    truth = np.array([rooms, rooms[::-1]])
+    kinds = rng.choice(2, 3000, p=[0.7, 0.3])
+    scenes = [rng.choice(names, 4, p=truth[kind]).tolist() for kind in kinds]
+    model = fit_scenes(scenes, topics=2)
+    order = np.argsort(-model.weights)
+    assert model.weights[order] == pytest.approx([0.7, 0.3], abs=0.05)
+    assert model.topics[order, :30].sum(axis=1) == pytest.approx([0.8, 0.2], abs=0.04)
 
 
 def test_a_model_saved_in_format_1_still_opens():

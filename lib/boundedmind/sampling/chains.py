@@ -1,117 +1,113 @@
-"""Judging a query by a few samples. What the papers leave unstated is an option of `Reading`."""
+"""Judging a query by a few samples: where the chains start, how they walk, and what they count.
+
+Nothing here knows what a hypothesis is. That is left to the `World`.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from boundedmind.errors import InputError, choose
-from boundedmind.sampling.engine.kernel import run_chains
+from boundedmind.errors import InputError
+from boundedmind.released import moved_from
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.scenes import SceneModel
-
-# The number of samples that Dasgupta, Schulz & Gershman (2017) fitted to people.
-SAMPLES = 230
-MAX_HIDDEN_OBJECTS = 20
-OPTIONS = {
-    "proposal": ("one", "all"),
-    "others": ("uniform", "prior"),
-    "packed_start": ("prior", "uniform", "prior_in_query", "uniform_in_query"),
-    "chains": ("each", "one", "together"),
-}
-
-
-@dataclass(frozen=True)
-class Reading:
-    """One way to fill the gaps in the papers' description of the sampler.
-
-    proposal
-        A step redraws "one" object or "all".
-    others
-        The objects that the wording does not name start "uniform" or from the "prior".
-    packed_start
-        What stands in for an example when there is none: any object, or one that is asked about,
-        drawn from the prior or uniformly.
-    chains
-        "each" example starts a chain, and they share the samples; "one" example, picked at
-        random, starts a single chain; or all examples start one chain "together".
-    k, examples
-        The number of hidden objects, and of stand-ins in a packed question.
-    count_start
-        Whether the starting hypothesis is itself the first sample.
-
-    Of the readings with local steps, the default is the nearest to people's means in Dasgupta,
-    Schulz & Gershman (2017).
-
-    >>> from boundedmind import judge
-    >>> judge("table", "c", reading=Reading(k=2)).exact < judge("table", "c").exact
-    True
-    """
-
-    proposal: str = "one"
-    others: str = "uniform"
-    packed_start: str = "uniform_in_query"
-    chains: str = "one"
-    k: int = 6
-    examples: int = 3
-    count_start: bool = False
-
-    def __post_init__(self) -> None:
-        for name, options in OPTIONS.items():
-            choose(getattr(self, name), options, f"an option for {name}")
-        if not (1 <= self.k <= MAX_HIDDEN_OBJECTS and self.examples >= 1):
-            raise InputError(
-                f"Give from 1 to {MAX_HIDDEN_OBJECTS} hidden objects, and at least one example."
-            )
-
-
-DEFAULT = Reading()
+from boundedmind.sampling.settings import DEFAULT, Reading
+from boundedmind.sampling.world import Cue, World
 
 
 class Run(NamedTuple):
     """What many people's chains leave behind.
 
     `shares` (queries × people) is the share of a person's samples that satisfy each query, which
-    is their judgment of it. `last` (people × chains × k) holds the objects where each chain ended.
+    is their judgment of it. `last` (people × chains × hypothesis) is where each chain ended.
     """
 
     shares: np.ndarray
     last: np.ndarray
 
 
+def stand_in_chances(model: World, query: Query, reading: Reading = DEFAULT) -> np.ndarray:
+    """For each object, the chance that it stands in for an example in a packed question."""
+    kind = reading.packed_start.removesuffix("_in_query")
+    power = {"uniform": 0, "prior": 1, "tempered": reading.beta}[kind]
+    weights = model.prior**power
+    if reading.packed_start.endswith("_in_query"):
+        weights = np.where(query.members(model), weights, 0)
+    return weights / weights.sum()
+
+
 def starts(
-    model: SceneModel,
+    model: World,
     query: Query,
     people: int,
     rng: np.random.Generator,
     reading: Reading = DEFAULT,
 ) -> np.ndarray:
-    """The objects with which each chain begins, as people × chains × k."""
+    """The hypothesis with which each chain begins, as people × chains × hypothesis."""
     # Each person has the examples in an order of their own: people × examples.
     if query.unpack:
         named = [model.index(name) for name in query.unpack]
         examples = rng.permuted(np.tile(named, (people, 1)), axis=1)
     else:
-        shape = (people, reading.examples)
-        examples = _draw_objects(model, query, reading.packed_start, shape, rng)
+        chances = stand_in_chances(model, query, reading)
+        examples = rng.choice(len(chances), (people, reading.examples), p=chances)
 
-    # The examples are dealt to the chains: people × chains × examples in a chain.
+    # The examples are dealt to the chains, which get one row each.
     if reading.chains == "each":
-        dealt = examples[:, :, np.newaxis]
+        dealt = examples.reshape(-1, 1)
     elif reading.chains == "one":
-        dealt = examples[:, np.newaxis, :1]
+        dealt = examples[:, :1]
     else:
-        dealt = examples[:, np.newaxis, : reading.k]
+        dealt = examples
 
-    # Other objects fill the places that are left.
-    _, chains, filled = dealt.shape
-    others = _draw_objects(model, query, reading.others, (people, chains, reading.k - filled), rng)
-    return np.concatenate([dealt, others], axis=-1)
+    hypotheses = model.start(dealt, rng, reading)
+    return hypotheses.reshape(people, -1, hypotheses.shape[-1])
+
+
+def chain_lengths(samples: int, chains: int) -> np.ndarray:
+    """Share the samples among the chains. The first chains take what does not divide evenly."""
+    each, left_over = divmod(samples, chains)
+    lengths = np.full(chains, each)
+    lengths[:left_over] += 1
+    return lengths
+
+
+def walk(
+    model: World,
+    cue: Cue,
+    hypotheses: np.ndarray,
+    steps: np.ndarray,
+    members: np.ndarray,
+    rng: np.random.Generator,
+    reading: Reading = DEFAULT,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Metropolis–Hastings (eq. 4) in any world, for many chains side by side.
+
+    Each row of `hypotheses` takes its own number of `steps`. The results are how many of its
+    samples fall in each set of `members` (chains × sets), and where it ended.
+    """
+    hypotheses = hypotheses.copy()
+    scores = model.log_score(cue, hypotheses)
+    hits = np.zeros((len(hypotheses), len(members)), dtype=int)
+    for step in range(steps.max()):
+        proposal = model.propose(hypotheses, rng, reading)
+        proposed_scores = model.log_score(cue, proposal.hypotheses)
+
+        # A chain that starts at an impossible hypothesis takes any way out.
+        log_uniform = np.log1p(-rng.random(len(hypotheses)))
+        is_accepted = log_uniform + scores <= proposed_scores + proposal.log_ratio
+        is_running = step < steps
+        moves = is_accepted & is_running
+        hypotheses[moves] = proposal.hypotheses[moves]
+        scores[moves] = proposed_scores[moves]
+
+        hits[is_running] += _satisfied(model, hypotheses[is_running], members)
+    return hits, hypotheses
 
 
 def sample(
-    model: SceneModel,
+    model: World,
     query: Query,
     samples: int,
     people: int,
@@ -122,52 +118,52 @@ def sample(
 ) -> Run:
     """Let each of many people answer a query, and score their samples on the queries in `also`.
 
-    The chains begin at `begin` (people × chains × k) if it is given, and otherwise at `starts`.
+    The chains begin at `begin` (people × chains × hypothesis) if given, and otherwise at `starts`.
     """
     members = np.array([scored.members(model) for scored in (query, *also)])
     if samples < 1 or people < 1:
         raise InputError("A judgment needs at least one sample and one simulated person.")
     if not members[0].any():
-        raise InputError("No object of the scene model fits the question. Ask about other letters.")
+        raise InputError(f"No {model.noun} fits the question. Ask about other letters.")
     if begin is None:
         begin = starts(model, query, people, rng, reading)
 
-    # The compiled sampler knows nothing of people, so it gets one row for each chain.
+    # A walk knows nothing of people, so it gets one row for each chain.
     chains = begin.shape[1]
-    first_states = begin.reshape(people * chains, reading.k)
-    lengths = np.tile(_chain_lengths(samples, chains), people)
+    first = begin.reshape(people * chains, -1)
+    lengths = np.tile(chain_lengths(samples, chains), people)
     steps = np.maximum(lengths - 1, 0) if reading.count_start else lengths
-    weights = model.topics_given(query.cue)
-    hits, last_states = run_chains(
-        weights, model.topics, first_states, steps, members, rng, reading.proposal
-    )
+    if type(model) is SceneModel:
+        hits, last = _compiled_walk(model, query.cue, first, steps, members, rng, reading)
+    else:
+        hits, last = walk(model, query.cue, first, steps, members, rng, reading)
     if reading.count_start:
         has_samples = lengths > 0
-        hits[has_samples] += _satisfied(first_states[has_samples], members)
+        hits[has_samples] += _satisfied(model, first[has_samples], members)
 
     hits_by_person = hits.reshape(people, chains, len(members)).sum(axis=1)
-    return Run(shares=hits_by_person.T / samples, last=last_states.reshape(begin.shape))
+    return Run(shares=hits_by_person.T / samples, last=last.reshape(begin.shape))
 
 
-def _draw_objects(
-    model: SceneModel, query: Query, how: str, shape: tuple[int, ...], rng: np.random.Generator
-) -> np.ndarray:
-    """Random objects, drawn as an option such as "prior" or "uniform_in_query" says."""
-    weights = model.prior if how.startswith("prior") else np.ones(len(model.objects))
-    if how.endswith("in_query"):
-        weights = np.where(query.members(model), weights, 0)
-    return rng.choice(len(weights), shape, p=weights / weights.sum())
+def _compiled_walk(
+    model: SceneModel,
+    cue: Cue,
+    hypotheses: np.ndarray,
+    steps: np.ndarray,
+    members: np.ndarray,
+    rng: np.random.Generator,
+    reading: Reading,
+) -> tuple[np.ndarray, np.ndarray]:
+    """A fast path for scenes, which tests hold to the same distribution as `walk`."""
+    from boundedmind.sampling.engine.kernel import run_chains  # Numba is slow to import
+
+    weights = model.topics_given(cue)
+    return run_chains(weights, model.topics, hypotheses, steps, members, rng, reading.proposal)
 
 
-def _chain_lengths(samples: int, chains: int) -> np.ndarray:
-    """Share the samples among the chains. The first chains take what does not divide evenly."""
-    each, left_over = divmod(samples, chains)
-    lengths = np.full(chains, each)
-    lengths[np.arange(chains) < left_over] += 1
-    return lengths
+def _satisfied(model: World, hypotheses: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Whether a hypothesis holds an object that a query asks about, as hypotheses × queries."""
+    return np.column_stack([model.holds(hypotheses, asked) for asked in members])
 
 
-def _satisfied(states: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """Whether a state holds an object that a query asks about, as states × queries."""
-    asked_about = members[:, states]  # queries × states × k
-    return np.transpose(asked_about.any(axis=-1))
+__getattr__ = moved_from(__name__)

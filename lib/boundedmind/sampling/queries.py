@@ -1,28 +1,30 @@
-"""Questions about the hidden objects of a scene, and their exact answers."""
+"""Questions about what is hidden, and their exact answers."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from boundedmind.errors import InputError, listing
-from boundedmind.sampling.scenes import SceneModel
+from boundedmind.sampling.world import Cue, World
 
 
 @dataclass(frozen=True)
 class Query:
     """Given a `cue`, does some hidden object start with one of `letters` or belong to `objects`?
 
+    The cue is one name or several. In a network, it lists effects, and the objects are causes.
+
     `unpack` holds the examples that the wording names. They change where a chain starts and
     leave the true answer as it is.
     """
 
-    cue: str
+    cue: Cue
     letters: str = ""
     objects: tuple[str, ...] = ()
     unpack: tuple[str, ...] = ()
 
-    def members(self, model: SceneModel) -> np.ndarray:
-        """For each object of the model, whether it is one that the question asks about."""
+    def members(self, model: World) -> np.ndarray:
+        """For each object of the world, whether it is one that the question asks about."""
         asked = np.isin(model.initials, list(self.letters.lower()))
         asked[[model.index(name) for name in self.objects]] = True
         stray = [f'"{name}"' for name in self.unpack if not asked[model.index(name)]]
@@ -34,7 +36,9 @@ class Query:
         return asked
 
 
-def exact_probability(model: SceneModel, query: Query, k: int = 6) -> float:
-    """The true answer, when the k hidden objects are drawn from one topic."""
-    inside = model.topics @ query.members(model)
-    return float(1 - model.topics_given(query.cue) @ (1 - inside) ** k)
+def exact_probability(model: World, query: Query, k: int = 6) -> float:
+    """The true answer. In a scene it depends on k, the number of hidden objects.
+
+    The default k is the authors'. To compare with a sampler, pass the k of its `Reading`.
+    """
+    return model.exact(query.cue, query.members(model), k)

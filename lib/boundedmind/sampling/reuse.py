@@ -7,19 +7,18 @@ from itertools import compress
 
 import numpy as np
 
-from boundedmind.sampling.chains import DEFAULT, SAMPLES, Reading, Run, sample
+from boundedmind.released import moved_from
+from boundedmind.sampling.chains import Run, sample
 from boundedmind.sampling.queries import Query
-from boundedmind.sampling.scenes import SceneModel
-
-# Halfway between identical posteriors and the paper's dissimilar cues, or JS's maximum.
-THRESHOLDS = {"kl": 4.25, "js": np.log(2) / 2}
+from boundedmind.sampling.settings import DEFAULT, SAMPLES, Reading
+from boundedmind.sampling.world import World, observations
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
     """Many people answering two questions in a row. Every scheme sees the same draws."""
 
-    model: SceneModel
+    model: World
     first: Query
     second: Query
     rng: np.random.Generator = field(repr=False)
@@ -90,10 +89,15 @@ def noisy_or(pair: Pair) -> np.ndarray:
 def adaptive(
     pair: Pair, scheme: Scheme = reuse_summary, measure: str = "kl", threshold: float | None = None
 ) -> np.ndarray:
-    """Reuse only if the two cues give similar posteriors (eq. 5)."""
+    """Reuse only if the two cues give similar posteriors (eq. 5).
+
+    The paper gives no `threshold`. By default it is the world's own: see `World.threshold`.
+    """
+    if set(observations(pair.first.cue)) == set(observations(pair.second.cue)):
+        return scheme(pair)
     distance = pair.model.divergence(pair.first.cue, pair.second.cue, measure)
-    similar = distance <= (THRESHOLDS[measure] if threshold is None else threshold)
-    return scheme(pair) if similar else pair.fresh
+    limit = pair.model.threshold(measure) if threshold is None else threshold
+    return scheme(pair) if distance <= limit else pair.fresh
 
 
 def anchoring(pair: Pair, weight: float = 0.5) -> np.ndarray:
@@ -116,3 +120,5 @@ SCHEMES: dict[str, Scheme] = {
     "anchoring": anchoring,
     "continue": continue_chain,
 }
+
+__getattr__ = moved_from(__name__)

@@ -31,9 +31,7 @@ COMMANDS = {
     "fit": Command("Fit the Probability Heuristics Model to syllogisms.", "for_fit"),
     "compare": Command("Score theories of syllogisms on held-out people.", "for_compare"),
     "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
-    "judge": Command(
-        "Simulate a probability judgment about a scene, from a few samples.", "for_judge"
-    ),
+    "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),
     "claims": Command("Check every claim of the papers against our own computation."),
 }
 
@@ -63,7 +61,7 @@ def main(arguments: list[str] | None = None) -> int:
 def parser(with_options: Collection[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
     """All commands, and the options of those in `with_options`.
 
-    A command's options import what the command needs, such as Numba for `judge`. Leaving out those
+    A command's options import what the command needs, which can be slow. Leaving out those
     of the other commands keeps the start quick.
     """
     root = argparse.ArgumentParser(prog="boundedmind", description="Models of bounded reasoning.")

@@ -40,11 +40,12 @@ def test_load_takes_samples_from_its_own_question(rng):
     bank = Bank.draw(rng, (2,), people=20)
     for condition, judgments in bank.judgments.items():
         for question, column in [("q1", "q1"), ("q2", "none")]:
-            samples = 110 if condition.load == question else 230
+            # The authors' load left 110 of their 230 samples, and that share of our 50 is 24.
+            samples = 24 if condition.load == question else 50
             hits = judgments[column] * samples / 100
             assert np.allclose(hits, hits.round())
     item = designs.stimuli().loc[2]
-    exact = [exact_probability(ade20k(), Query(item.cue, x)) for x in ("d", "gl")]
+    exact = [exact_probability(ade20k(), Query(item.cue, x), k=3) for x in ("d", "gl")]
     assert np.allclose(bank.truth.loc[2, "typical", "no_overlap", "q1"] / 100, exact)
 
 

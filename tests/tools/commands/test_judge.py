@@ -9,6 +9,7 @@ import pytest
 import boundedmind as bm
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.scenes import ade20k
+from boundedmind.sampling.settings import SAMPLES
 from boundedmind.tools.commands import judge as judge_command
 
 
@@ -48,10 +49,10 @@ def test_one_question_is_summarised(pair):
 
 def test_a_second_question_is_answered_afresh_unless_reuse_is_asked_for(pair):
     result = bm.judge("table", objects="sofa", then_cue="bed", people=4)
-    exact = chance_of_seeing("sofa", "bed", hidden=6)
+    exact = chance_of_seeing("sofa", "bed", hidden=bm.Reading().k)
     expected = {"mean": 0.2, "sd": 0.4, "error": 0.2, "exact": exact}
     assert result.to_dict()["then"] == pytest.approx(expected)
-    assert result.exact == pytest.approx(chance_of_seeing("sofa", "table", hidden=6))
+    assert result.exact == pytest.approx(chance_of_seeing("sofa", "table", hidden=bm.Reading().k))
     assert "\nSecond: simulated 0.200 ± 0.200" in repr(result)
 
 
@@ -76,9 +77,9 @@ def test_the_second_question_keeps_what_is_not_given_but_no_examples(pair):
 @pytest.mark.parametrize(
     ("options", "sizes"),
     [
-        ({}, {"n_1": 230, "n_2": 230, "people": 2000}),
+        ({}, {"n_1": SAMPLES, "n_2": SAMPLES, "people": 2000}),
         ({"samples": 7, "people": 2}, {"n_1": 7, "n_2": 7, "people": 2}),
-        ({"then_samples": 10**4, "people": 10**6}, {"n_1": 230, "n_2": 10**4, "people": 10**6}),
+        ({"then_samples": 10**4, "people": 10**6}, {"n_1": SAMPLES, "n_2": 10**4, "people": 10**6}),
     ],
 )
 def test_sizes_reach_the_sampler(pair, options, sizes):

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
-from boundedmind.sampling.scenes import SceneModel, plain
+from boundedmind.sampling.engine.mixtures import fit_mixture
+from boundedmind.sampling.scenes import SceneModel
+from boundedmind.sampling.world import plain
 
-# A small Dirichlet prior on each topic's objects lets a topic keep to a few of them.
-OBJECT_PRIOR = 0.01
-PASSES = 20
 HOLD_OUT_ONE_IN = 5
 # Up to this many scenes, starting processes costs more than it saves.
 PARALLEL_ABOVE = 2000
@@ -23,33 +22,30 @@ def fit_scenes(
     also: Sequence[str] = (),
     seed: int = 0,
 ) -> SceneModel:
-    """Latent Dirichlet allocation on lists of things that occur together.
+    """A scene model for lists of things that occur together, in which each list has one topic.
 
     Without `topics`, their number is chosen on held-out scenes. Names in `also` join the model
-    even if no scene has them, with only the little probability that the prior gives.
+    even if no scene has them, with only a trace of probability.
 
     >>> rooms = [["bed", "pillow"], ["car", "road"]] * 20
     >>> model = fit_scenes(rooms, topics=2)
     >>> bool(model.posterior("bed")["pillow"] > 0.4)
     True
     """
-    from sklearn.decomposition import LatentDirichletAllocation
     from sklearn.preprocessing import MultiLabelBinarizer
 
     lists = _cleaned(scenes)
     if topics is None:
         topics = int(score_topics(lists, seed=seed)["score"].idxmax())
+    if topics < 1:
+        raise InputError("Give at least one topic.")
     objects = sorted(set().union(*lists, map(plain, also)))
     present = MultiLabelBinarizer(classes=objects, sparse_output=True).fit_transform(lists)
-    lda = LatentDirichletAllocation(
-        topics, topic_word_prior=OBJECT_PRIOR, max_iter=PASSES, random_state=seed
-    )
-    counts = lda.fit(present).components_  # topics × objects
-    topic_totals = counts.sum(axis=1)
+    fitted = fit_mixture(present.astype(float), topics, np.random.default_rng(seed))
     return SceneModel(
         objects=tuple(objects),
-        weights=topic_totals / topic_totals.sum(),
-        topics=counts / topic_totals[:, np.newaxis],
+        weights=fitted.weights,
+        topics=fitted.objects,
         seen=np.asarray(present.sum(axis=0)).ravel(),
     )
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ QUESTIONS = ("q1", "q2")
 
 # Any two points lie on a line, so their correlation says nothing.
 MIN_POINTS_TO_CORRELATE = 3
+ROUNDING_ERROR = 1e-9
 
 
 def one_sample(values: pd.Series) -> dict[str, float]:
@@ -164,6 +165,49 @@ class Analysis:
             if slope is not None:
                 rows[relation] = slope
         return pd.DataFrame(rows, index=["slope", "error"]).T.rename_axis("q2_relation")
+
+    def slopes_within_people(self) -> pd.DataFrame:
+        """As `slopes`, from one regression that also has an intercept for each person.
+
+        That intercept takes away any liking for high or low numbers. A kind of Q2 is left out if
+        the intercepts leave its first answers nothing to vary by.
+        """
+        from statsmodels.regression.linear_model import OLS
+
+        trials = self.trials.dropna(subset=list(QUESTIONS))
+        relations = pd.get_dummies(trials["q2_relation"], dtype=float)
+        first_answers = relations[trials["q2_relation"].unique()].mul(trials["q1"], axis=0)
+        q1 = _without_people_and_questions(first_answers, trials)
+        q2 = _without_people_and_questions(trials[["q2"]], trials)
+        varying = q1.answers.loc[:, q1.answers.std() > ROUNDING_ERROR]
+        degrees_of_freedom = len(trials) - q1.intercepts - varying.shape[1]
+        if varying.empty or degrees_of_freedom < 1:
+            return pd.DataFrame(columns=["slope", "error"]).rename_axis("q2_relation")
+
+        model = OLS(q2.answers, varying)
+        model.df_resid = degrees_of_freedom  # statsmodels cannot see the intercepts taken away
+        fit = model.fit()
+        return pd.DataFrame({"slope": fit.params, "error": fit.bse}).rename_axis("q2_relation")
+
+
+class _Residuals(NamedTuple):
+    """What is left of some answers once a number of intercepts have been fitted."""
+
+    answers: pd.DataFrame
+    intercepts: int
+
+
+def _without_people_and_questions(answers: pd.DataFrame, trials: pd.DataFrame) -> _Residuals:
+    """Take away an intercept for each participant, and one for each second question."""
+
+    def within_people(table: pd.DataFrame) -> pd.DataFrame:
+        return table - table.groupby(trials["participant"]).transform("mean")
+
+    question = trials.groupby(["item", "q2_relation"]).ngroup()
+    questions = within_people(pd.get_dummies(question, dtype=float)).to_numpy()
+    centred = within_people(answers.astype(float))
+    effects, _, rank, _ = np.linalg.lstsq(questions, centred)
+    return _Residuals(centred - questions @ effects, trials["participant"].nunique() + int(rank))
 
 
 def _table_of_tests(tests: Mapping[Any, dict[str, float]]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The three experiments as data, and simulated participants for them.
+"""The three experiments as data: their stimuli, their conditions, and the trials read off.
 
 Trials have one form, whoever gave them: `participant`, `item`, `framing`, `q2_relation`, the
 answers `q1` and `q2` from 0 to 100, and each answer's deviation from the truth.
@@ -14,6 +14,7 @@ import pandas as pd
 from boundedmind import datasets
 from boundedmind.errors import choose
 from boundedmind.sampling.queries import Query
+from boundedmind.sampling.settings import SAMPLES
 
 FRAMINGS = ("packed", "typical", "atypical")
 # For each experiment, how the second question can relate to the first. Each relation is also a
@@ -41,10 +42,15 @@ def stimuli() -> pd.DataFrame:
     return datasets.table("experiments").set_index("item")
 
 
+def first_question(item: Any, framing: str) -> Query:
+    """The question for an item with a `cue` and a `letter`. `framing` names its examples."""
+    examples = () if framing == "packed" else tuple(item[framing].split(";"))
+    return Query(cue=item.cue, letters=item.letter, unpack=examples)
+
+
 def queries(item: Any, framing: str, relation: str = "partial_overlap") -> tuple[Query, Query]:
     """Both questions for a row of `stimuli`. The second is always packed."""
-    examples = () if framing == "packed" else tuple(item[framing].split(";"))
-    first = Query(cue=item.cue, letters=item.letter, unpack=examples)
+    first = first_question(item, framing)
     if relation.endswith("_cue"):
         second = Query(cue=item[relation], letters=item.letter)
     else:
@@ -62,11 +68,20 @@ def conditions(experiment: int) -> Iterator[Condition]:
     return (Condition(*combination) for combination in combinations)
 
 
-def samples_under_load() -> int:
-    """The number of samples that the authors fitted to people under load in 2017."""
+def authors_samples(study: str = "baseline") -> int:
+    """The number of samples that the authors fitted to one of their studies of 2017."""
     studies = datasets.table("read_off_2017")
-    under_load = studies[studies["study"] == "cognitive_load"]
-    return int(under_load["authors_n_samples"].iloc[0])
+    return int(studies.loc[studies["study"] == study, "authors_n_samples"].iloc[0])
+
+
+def on_our_scale(samples: float) -> int:
+    """A number of the authors' samples as the same share of the number that we fitted."""
+    return round(SAMPLES * samples / authors_samples())
+
+
+def samples_under_load() -> int:
+    """The samples that a memory task leaves: the same share as the authors fitted in 2017."""
+    return on_our_scale(authors_samples("cognitive_load"))
 
 
 def read_off(experiment: int | None = None) -> pd.DataFrame:

@@ -9,21 +9,35 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from boundedmind.sampling.chains import DEFAULT, OPTIONS, SAMPLES, Reading, sample
+from boundedmind.sampling.chains import sample
 from boundedmind.sampling.experiments.analysis import UNPACKED
-from boundedmind.sampling.experiments.designs import FRAMINGS, queries, stimuli
+from boundedmind.sampling.experiments.designs import FRAMINGS, first_question, queries, stimuli
 from boundedmind.sampling.experiments.participants import SLIDER_TOP, Bank
+from boundedmind.sampling.queries import Query
 from boundedmind.sampling.reuse import SCHEMES, Pair
 from boundedmind.sampling.scenes import ade20k
+from boundedmind.sampling.settings import DEFAULT, OPTIONS, SAMPLES, Reading
 
 FIGURE_2_SCHEMES = ("samples", "summary")
 
 
-class _Estimate(NamedTuple):
+class Estimate(NamedTuple):
     """A simulated mean and its standard error, on the slider's scale."""
 
     mean: float
     error: float
+
+
+def mean_judgment(
+    questions: Sequence[Query],
+    rng: np.random.Generator,
+    reading: Reading = DEFAULT,
+    samples: int = SAMPLES,
+    people: int = 500,
+) -> Estimate:
+    """The mean judgment of many simulated people, over some questions about the bundled scenes."""
+    runs = [sample(ade20k(), query, samples, people, rng, reading) for query in questions]
+    return _mean_over_items([SLIDER_TOP * run.shares[0] for run in runs])
 
 
 def unpacking(
@@ -33,12 +47,8 @@ def unpacking(
     items = stimuli()
     estimates = []
     for framing in FRAMINGS:
-        judgments = []
-        for _, item in items.iterrows():
-            first, _ = queries(item, framing)
-            run = sample(ade20k(), first, samples, people, rng, reading)
-            judgments.append(SLIDER_TOP * run.shares[0])
-        estimates.append(_mean_over_items(judgments))
+        questions = [first_question(item, framing) for _, item in items.iterrows()]
+        estimates.append(mean_judgment(questions, rng, reading, samples, people))
     return pd.DataFrame(estimates, index=pd.Index(FRAMINGS, name="framing"))
 
 
@@ -99,13 +109,13 @@ def _row_for_reading(
     return {**options, **found["mean"].to_dict(), "error": found["error"].max()}
 
 
-def _mean_over_items(by_item: Sequence[np.ndarray]) -> _Estimate:
+def _mean_over_items(by_item: Sequence[np.ndarray]) -> Estimate:
     """The mean of judgments given as items × people. The items are fixed and add no error."""
     judgments = np.array(by_item)
     variance_within_items = judgments.var(axis=1, ddof=1).mean()
-    return _Estimate(judgments.mean(), np.sqrt(variance_within_items / judgments.size))
+    return Estimate(judgments.mean(), np.sqrt(variance_within_items / judgments.size))
 
 
-def _effect(unpacked: _Estimate, packed: _Estimate) -> dict[str, float]:
+def _effect(unpacked: Estimate, packed: Estimate) -> dict[str, float]:
     """The difference of two independent estimates, with its standard error."""
     return {"effect": unpacked.mean - packed.mean, "error": np.hypot(unpacked.error, packed.error)}

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from boundedmind.errors import choose
-from boundedmind.sampling.chains import DEFAULT, SAMPLES, Reading
+from boundedmind.errors import InputError, choose
 from boundedmind.sampling.experiments.designs import (
     Condition,
     conditions,
@@ -18,6 +17,7 @@ from boundedmind.sampling.experiments.designs import (
 from boundedmind.sampling.queries import exact_probability
 from boundedmind.sampling.reuse import SCHEMES, Pair
 from boundedmind.sampling.scenes import ade20k
+from boundedmind.sampling.settings import DEFAULT, SAMPLES, Reading
 
 # People answer on a slider from 0 to 100.
 SLIDER_TOP = 100
@@ -73,20 +73,30 @@ class Bank:
         noise: float = 10,
         gain: float = 1,
         bias: float = 0,
+        shared_noise: float = 0,
+        weight: float | None = None,
     ) -> pd.DataFrame:
         """Simulated trials for a design, with one row a trial and the columns of `Condition`.
 
-        A judgment is pulled to the middle by `gain`, gets normal `noise` and each person's own
-        `bias` (both standard deviations), and is set on a slider from 0 to 100.
+        A judgment is pulled to the middle by `gain`, and is set on a slider from 0 to 100. On the
+        way it gets three normal shifts, given as standard deviations: its own `noise`, the
+        `shared_noise` of its trial, and its person's `bias`. `weight` is that of anchoring.
         """
         choose(scheme, SCHEMES, "a scheme of reuse")
         design = design.reset_index(drop=True)
-        judged, truth = self._pick(design, scheme, rng)
+        if weight is None:
+            judged, truth = self._pick(design, scheme, rng)
+        elif scheme == "anchoring":
+            judged, truth = self._pick(design, "none", rng)
+            judged = judged @ np.array([[1, weight], [0, 1 - weight]])
+        else:
+            raise InputError("Only anchoring has a weight. Leave it out for other schemes.")
 
         person = design.groupby(["experiment", "participant"]).ngroup().to_numpy()
         answer_noise = rng.normal(0, noise, size=judged.shape)
         person_bias = rng.normal(0, bias, size=person.max() + 1)
-        shifts = answer_noise + person_bias[person, np.newaxis]
+        trial_noise = rng.normal(0, shared_noise, size=(len(design), 1))
+        shifts = answer_noise + trial_noise + person_bias[person, np.newaxis]
         intended = SLIDER_MIDDLE + gain * (judged - SLIDER_MIDDLE) + shifts
         on_slider = intended.clip(0, SLIDER_TOP).round()
 

@@ -1,11 +1,11 @@
 """Model recovery: which accounts of carry-over can a design tell apart?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from boundedmind.sampling.experiments.accounts import Account
+from boundedmind.sampling.experiments.accounts import Account, compare_accounts, gains, scheme_of
 from boundedmind.sampling.experiments.designs import design, read_off
 from boundedmind.sampling.experiments.participants import Bank
 
@@ -22,6 +22,13 @@ def like_the_paper(rng: np.random.Generator, times: int = 1) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
+def simulated_study(
+    truth: str, fit: Mapping[str, float], bank: Bank, rng: np.random.Generator, times: int = 1
+) -> pd.DataFrame:
+    """All three experiments, answered as the account `truth` says with the parameters `fit`."""
+    return bank.respond(like_the_paper(rng, times), scheme_of(truth), rng, **fit)
+
+
 def recover(
     truth: str,
     fits: Mapping[str, dict[str, float]],
@@ -31,14 +38,10 @@ def recover(
     load_known: bool = False,
 ) -> str:
     """Simulate `truth` twice, fit every account to one study, and name the best on the other."""
-    first_study = like_the_paper(rng, times)
-    second_study = like_the_paper(rng, times)
+    first_study = simulated_study(truth, fits[truth], bank, rng, times)
+    second_study = simulated_study(truth, fits[truth], bank, rng, times)
     second_study["participant"] += first_study.participant.max()
-    plan = pd.concat([first_study, second_study])
-
-    # The bank's anchored judgments have a fixed weight, so a fitted one cannot be passed on.
-    settings = {name: value for name, value in fits[truth].items() if name != "weight"}
-    trials = bank.respond(plan, truth.removesuffix(" + bias"), rng, **settings)
+    trials = pd.concat([first_study, second_study], ignore_index=True)
     if not load_known:
         trials = trials.drop(columns="load")
 
@@ -49,3 +52,14 @@ def recover(
         logs = account.log_likelihood(account.fit(train), train)
         scores[name] = logs[~train].sum()
     return max(scores, key=lambda name: scores[name])
+
+
+def simulated_gains(
+    truth: str, fit: Mapping[str, float], names: Sequence[str], bank: Bank, rng: np.random.Generator
+) -> pd.Series:
+    """The held-out gain of each account over bias alone, in one study simulated from `truth`.
+
+    The study is analysed just as the read-off trials are, so its loads are not recorded.
+    """
+    trials = simulated_study(truth, fit, bank, rng).drop(columns="load")
+    return gains(compare_accounts(trials, bank, rng, names))["gain"]

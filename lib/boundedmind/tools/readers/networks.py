@@ -1,0 +1,121 @@
+"""A noisy-OR network from a table with one row a cause and one column an effect."""
+
+import warnings
+from dataclasses import dataclass
+
+import pandas as pd
+
+from boundedmind.errors import InputError, Notice, listing
+from boundedmind.sampling.networks import LEAK, Network
+from boundedmind.sampling.world import plain
+from boundedmind.tools.readers.sheets import Sheet, Source, count_roles, open_sheet
+
+ROLES = {
+    "cause": ("cause", "causes", "disease", "diseases", "name"),
+    "prior": ("prior", "priors", "baserate"),
+    "cluster": ("cluster",),
+}
+LAYOUT = "Give a column of causes, a column prior, and a column for each effect."
+
+
+@dataclass(frozen=True)
+class NetworkFile:
+    """A network, and whatever was skipped or assumed in reading it."""
+
+    network: Network
+    notices: tuple[str, ...]
+
+
+def read_network(data: Source, *, leak: float = LEAK, sheet: str | None = None) -> Network:
+    """A `Network` from a CSV file, a workbook or a DataFrame.
+
+    Each row is a cause, with its name, its `prior` and optionally its `cluster`. Every other
+    column is an effect, and holds the chance that the cause produces it. `leak` is the chance of
+    an effect with no cause. Whatever was skipped or assumed is warned of.
+
+    >>> read_network(pd.DataFrame({"cause": ["flu"], "prior": [0.1], "fever": [0.8]}))
+    <Network: 1 causes, 1 effects>
+    """
+    return read_network_file(data, leak, sheet).network
+
+
+def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None) -> NetworkFile:
+    """As `read_network`, and keep the notices."""
+    found = open_sheet(data, _header_score, sheet)
+    roles = found.roles(ROLES, {})
+    if "prior" not in roles:
+        headers = listing(found.cells, "and")
+        raise InputError(f"{found.name} has no column prior; it has {headers}. {LAYOUT}")
+    others = [column for column in found.cells if column not in roles.values()]
+    if "cause" not in roles and others:
+        roles["cause"] = others.pop(0)
+    if not others:
+        raise InputError(f"{found.name} has no column for an effect. {LAYOUT}")
+
+    causes = _causes(found, roles["cause"])
+    prior = _prior(found, roles["prior"])
+    strengths = pd.DataFrame({effect: _probabilities(found, effect) for effect in others})
+    _refuse_repeated_effects(found, others)
+    found.note(strengths.isna().any(axis=1), "rows have empty cells, which were read as 0")
+    clusters = _clusters(found, roles["cluster"]) if "cluster" in roles else None
+
+    network = Network(causes, tuple(others), prior, strengths.fillna(0), leak, clusters)
+    for notice in found.notices:
+        warnings.warn(f"{found.name}: {notice}", Notice, stacklevel=3)
+    return NetworkFile(network, tuple(found.notices))
+
+
+def _header_score(cells: list[str]) -> int:
+    """A header names the roles. Failing that, any row of several cells serves for the message."""
+    filled = [cell for cell in cells if cell]
+    return 2 * count_roles(cells, ROLES, None) + int(len(filled) > 1)
+
+
+def _causes(sheet: Sheet, column: str) -> tuple[str, ...]:
+    names = sheet.cells[column].astype(str).map(plain)
+    unnamed = names == ""
+    if unnamed.any():
+        sheet.refuse(unnamed.idxmax(), f"the cause has no name under {column}. Give it one.")
+    if pd.to_numeric(names.str.replace(",", "."), errors="coerce").between(0, 1).all():
+        raise InputError(f"{sheet.name} has probabilities under {column}, not names. {LAYOUT}")
+    repeated = names.duplicated()
+    if repeated.any():
+        row = repeated.idxmax()
+        sheet.refuse(row, f'"{names[row]}" has a row already. Keep one row for each cause.')
+    return tuple(names)
+
+
+def _prior(sheet: Sheet, column: str) -> pd.Series:
+    prior = _probabilities(sheet, column)
+    unusable = ~prior.between(0, 1, inclusive="neither")
+    if unusable.any():
+        sheet.refuse(unusable.idxmax(), "the prior must lie above 0 and below 1. Give one.")
+    return prior
+
+
+def _probabilities(sheet: Sheet, column: str) -> pd.Series:
+    """A column of chances from 0 to 1, or with a percent sign. An empty cell is NaN."""
+    text = sheet.cells[column].astype(str)
+    numbers = sheet.numbers(column)
+    is_percentage = text.str.normalize("NFKC").str.contains("%")
+    chances = numbers.mask(is_percentage, numbers / 100)
+    outside = (chances < 0) | (chances > 1)
+    if outside.any():
+        row = outside.idxmax()
+        problem = f'"{text[row]}" under {column} is not a probability. Write 0.3 or 30%.'
+        sheet.refuse(row, problem)
+    return chances
+
+
+def _refuse_repeated_effects(sheet: Sheet, effects: list[str]) -> None:
+    """A sheet tells equal headers apart by a number in brackets, which would hide a repeat."""
+    names = pd.Series(effects).str.replace(r" \(\d+\)$", "", regex=True).map(plain)
+    if names.duplicated().any():
+        name = names[names.duplicated()].iloc[0]
+        raise InputError(f'{sheet.name} has two columns "{name}". Keep one for each effect.')
+
+
+def _clusters(sheet: Sheet, column: str) -> tuple[str, ...]:
+    """Each cause's cluster. One that has none is a cluster by itself."""
+    labels = sheet.cells[column].astype(str).map(plain)
+    return tuple(label or f"row {row}" for row, label in labels.items())
