@@ -31,6 +31,7 @@ sphinx:
     citing: book/_ext
     freshness: book/_ext
     site_parts: book/_ext
+    solutions: book/_ext
   recursive_update: true
   config:
     add_module_names: false

@@ -32,6 +32,7 @@ parts:
       - file: chapters/sampling/few-samples
       - file: chapters/sampling/scenes
       - file: chapters/sampling/unpacking
+      - file: chapters/sampling/diseases
       - file: chapters/sampling/reuse
       - file: chapters/sampling/experiment-1
       - file: chapters/sampling/experiment-2

@@ -1,5 +1,6 @@
 """One look for every chart, and the colours that keep their meaning through the book."""
 
+import sys
 from collections.abc import Iterable
 from inspect import getsource
 from itertools import cycle
@@ -8,6 +9,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from boundedmind.charts import tables
 from boundedmind.syllogisms.task import CONCLUSIONS, NVC, undirected
 
 # JupyterLab draws this type and not version 6; our charts use nothing that version 5 lacks.
@@ -58,6 +60,15 @@ def setup() -> None:
     alt.renderers.enable("boundedmind")
     pd.set_option("display.float_format", "{:,.3f}".format)
     pd.set_option("display.max_colwidth", None)
+    _register_tables()
+
+
+def _register_tables() -> None:
+    """In a notebook, have every DataFrame written by `tables.as_html`."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython and ipython.get_ipython()
+    if shell:
+        shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, tables.as_html)
 
 
 def _render(spec: dict[str, Any]) -> dict[str, Any]:
