@@ -87,11 +87,12 @@ def cue_swap(
     rng: np.random.Generator,
     reading: Reading = DEFAULT,
     samples: int = SAMPLES,
-    people: int = 2000,
+    people: int = 50_000,
 ) -> pd.DataFrame:
     """The six conditions of the cue swap: what was read off, and the sampler's `mean` and `error`.
 
-    The examples that are typical beside the first cue are atypical beside the second.
+    The examples that are typical beside the first cue are atypical beside the second. It takes
+    many people to fix the second digit of a correlation over so few means.
     """
     swapped = datasets.table("cue_swap_items_2017")
     reported = datasets.table("read_off_cue_swap")
