@@ -24,6 +24,9 @@ paper = 5
 given.tosses = 10
 verdict = "reproduced"
 """
+REPRODUCED = 'verdict = "reproduced"'
+NOT_TESTABLE = 'verdict = "not_testable"\nreason = "We lack the coin."'
+DIFFERS = 'verdict = "differs"\nreason = "The coin is bent."'
 MODULE = """
 from boundedmind.claims import given
 from boundedmind.claims.ledger import computes
@@ -85,7 +88,7 @@ def test_a_mistake_in_a_claims_file_is_named(add_paper, old, new, message):
 
 @pytest.mark.parametrize("claim_id", ["coins.tails", "dice.sixes"])
 def test_a_claim_declared_not_testable_needs_no_value(add_paper, claim_id):
-    untestable = CLAIM.replace("coins.heads", claim_id).replace("reproduced", "not_testable")
+    untestable = CLAIM.replace("coins.heads", claim_id).replace(REPRODUCED, NOT_TESTABLE)
     add_paper(CLAIM + untestable)
     assert claims.check("coins").verify().to_frame().verdict[claim_id] == "not_testable"
 
@@ -93,4 +96,37 @@ def test_a_claim_declared_not_testable_needs_no_value(add_paper, claim_id):
 def test_a_function_cannot_replace_another_papers(add_paper):
     add_paper(module=MODULE.replace("def coins", "def table1"))
     with pytest.raises(InputError, match="claims.phm already computes"):
+        claims.check("coins")
+
+
+@pytest.mark.parametrize("heads", [5, 7], ids=["agrees", "disagrees"])
+def test_a_stand_in_is_shown_and_never_judged(add_paper, heads):
+    add_paper(CLAIM.replace(REPRODUCED, NOT_TESTABLE).replace("paper = 5", f"paper = {heads}"))
+    judged = claims.check("coins").verify()
+    (row,) = judged.to_dict()["claims"]
+    assert (row["ours"], row["stand_in"], row["verdict"]) == (5, True, "not_testable")
+    assert "stand-in" in repr(judged) and "stand-in" in judged._repr_html_()
+
+
+def test_the_cause_of_a_difference_is_shown(add_paper):
+    bent = CLAIM.replace("paper = 5", "paper = 7")
+    add_paper(bent.replace(REPRODUCED, DIFFERS + '\ncause = "reading"'))
+    judged = claims.check("coins").verify()
+    assert judged.to_dict()["claims"][0]["cause"] == "reading"
+    assert "our reading" in repr(judged) and "our reading" in judged._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("verdict", "message"),
+    [
+        (DIFFERS, "add a cause"),
+        (DIFFERS + '\ncause = "papre"', 'Did you mean "paper"'),
+        (REPRODUCED + '\ncause = "paper"', "only a claim that differs"),
+        ('verdict = "not_testable"', "add a reason"),
+        ('verdict = "reproduce"', 'Did you mean "reproduced"'),
+    ],
+)
+def test_a_verdict_must_be_explained(add_paper, verdict, message):
+    add_paper(CLAIM.replace(REPRODUCED, verdict))
+    with pytest.raises(InputError, match=message):
         claims.check("coins")

@@ -3,12 +3,12 @@
 `reported` reads the papers' side from `data/claims/`. `ledger` sets our values beside it, by the
 rule in `verdicts`, and `display` shows the result.
 
-Our values are computed in `phm` and `bayesian` for Elflein & Ragni (2018), and in `sampling` and
-`experiments` for Dasgupta et al. (2018). `data/claims/README.md` says how to add a claim or a
-paper.
+Our values are computed in `phm` and `bayesian` for Elflein & Ragni (2018), in `hypotheses` for
+Dasgupta, Schulz & Gershman (2017), and in `sampling` and `experiments` for Dasgupta et al. (2018).
+`data/claims/README.md` says how to add a claim or a paper.
 """
 
-from boundedmind.claims import bayesian, experiments, phm, sampling
+from boundedmind.claims import bayesian, experiments, hypotheses, phm, sampling
 from boundedmind.claims.ledger import Claim, Ledger, check
 from boundedmind.claims.reported import given, paper, papers
 
@@ -19,6 +19,7 @@ __all__ = [
     "check",
     "experiments",
     "given",
+    "hypotheses",
     "paper",
     "papers",
     "phm",

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from boundedmind.claims.verdicts import Claim
+from boundedmind.claims.verdicts import CAUSES, Claim
 
 HEADERS = ("Claim", "Paper", "Ours", "Verdict")
 
@@ -14,10 +14,16 @@ HEADERS = ("Claim", "Paper", "Ours", "Verdict")
 def as_text(claims: Iterable[Claim]) -> str:
     """A table for a terminal, with one line a claim."""
     rows = {
-        claim.id: (their_value(claim), our_value(claim), claim.evidence, claim.verdict)
+        claim.id: (
+            their_value(claim),
+            our_value(claim),
+            _evidence(claim),
+            claim.verdict,
+            CAUSES.get(claim.cause or "", ""),
+        )
         for claim in claims
     }
-    table = pd.DataFrame(rows, index=["paper", "ours", "evidence", "verdict"]).T
+    table = pd.DataFrame(rows, index=["paper", "ours", "evidence", "verdict", "cause"]).T
     return str(table.to_string())
 
 
@@ -50,13 +56,22 @@ def _html_row(claim: Claim) -> str:
     if claim.reason:
         statement += _small_print(claim.reason)
     ours = escape(our_value(claim))
-    if claim.evidence != "computed":
-        ours += _small_print(claim.evidence)
+    if _evidence(claim) != "computed":
+        ours += _small_print(_evidence(claim))
     verdict = claim.verdict.replace("_", " ")
+    if claim.cause:
+        verdict += _small_print(f"cause: {CAUSES[claim.cause]}")
     return (
         f"<tr><td>{statement}</td><td>{escape(their_value(claim))}</td><td>{ours}</td>"
         f'<td class="{claim.verdict}">{verdict}</td></tr>'
     )
+
+
+def _evidence(claim: Claim) -> str:
+    """What our value rests on, and whether it only stands in for the one that we lack."""
+    if not claim.stand_in:
+        return claim.evidence
+    return "stand-in" if claim.evidence == "computed" else f"stand-in, {claim.evidence}"
 
 
 def _small_print(text: str) -> str:

@@ -27,7 +27,7 @@ def exp1() -> Values:
         values[f"mean.q1.{framing}"] = mean
     for framing, t in analysis.carry_over().t.items():
         values[f"bar.{framing}"] = SIGN[framing] * t
-    values["df"] = len(analysis.trials)
+    values["df"] = paper("exp1.people") * given("exp1.df", "trials_each")
     return values
 
 
@@ -44,8 +44,8 @@ def exp2() -> Values:
     as_expected = bars.effect * bars.framing.map(SIGN)
     sizes = as_expected.groupby([bars.q2_relation, bars.load_at]).mean()
 
-    # The paper tests the framings on the trials with overlap alone.
-    values = _framing_effects(overlap) | _description(2, everything)
+    # The paper speaks of the trials with overlap alone, but its degrees of freedom count them all.
+    values = _framing_effects(everything) | _description(2, everything)
     return values | {
         "r.overlap": r_with_overlap.mean(),
         "r.no_overlap": r_without_overlap.mean(),
@@ -74,11 +74,11 @@ def exp3() -> Values:
 
 
 def _framing_effects(analysis: Analysis) -> dict[str, Any]:
-    """Each framing against packed, by t-test and by mixed model. A t is positive if as expected."""
+    """Each framing's effect, by t-test and by mixed model. A t is positive if as expected."""
     values = {}
     paired = analysis.paired_tests()
     for question in QUESTIONS:
-        mixed = analysis.mixed_model(question)
+        mixed = analysis.mixed_model(question, baseline="sum")
         for framing in UNPACKED:
             values[f"t.{question}.{framing}"] = SIGN[framing] * paired.t[question, framing]
             values[f"mixed.{question}.{framing}"] = mixed.effect[framing]

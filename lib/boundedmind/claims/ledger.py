@@ -107,6 +107,10 @@ def _judged(row: reported.Row) -> Claim:
         ours, error = ours
     if isinstance(ours, np.generic):  # JSON takes only Python's own numbers
         ours = ours.item()
+
+    # What a test needs decides whether it can be made, so a stand-in is never judged.
+    is_testable = row["verdict"] != "not_testable"
+    judged_value = ours if is_testable else None
     return Claim(
         id=row["id"],
         source=row["source"],
@@ -118,7 +122,9 @@ def _judged(row: reported.Row) -> Claim:
         error=None if error is None else float(error),
         tolerance=row.get("tolerance"),
         evidence=row.get("evidence", "computed"),
-        verdict=judge(row["paper"], ours, row.get("tolerance"), row.get("critical")),
+        verdict=judge(row["paper"], judged_value, row.get("tolerance"), row.get("critical")),
         expected=row["verdict"],
         reason=row.get("reason", ""),
+        cause=row.get("cause"),
+        stand_in=ours is not None and not is_testable,
     )

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from boundedmind import datasets
+from boundedmind.claims.verdicts import CAUSES, VERDICTS
 from boundedmind.errors import InputError, choose, listing
 
 Row = dict[str, Any]
 
 REQUIRED_FIELDS = ("id", "source", "chapter", "where", "says", "paper", "verdict")
-OPTIONAL_FIELDS = ("tolerance", "critical", "evidence", "reason", "given")
+OPTIONAL_FIELDS = ("tolerance", "critical", "evidence", "cause", "reason", "given")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ def rows() -> dict[str, Row]:
     owners: dict[str, str] = {}
     for row in datasets.toml("claims")["claim"]:
         _check_fields(row)
+        _check_verdict(row)
         # One function computes a whole group, so a shared group would get another paper's values.
         group = group_of(row)
         owner = owners.setdefault(group, row["source"])
@@ -95,3 +97,17 @@ def _check_fields(row: Row) -> None:
         raise InputError(f"{place_of(row)}: add {listing(missing, 'and')}.")
     for field in row:
         choose(field, REQUIRED_FIELDS + OPTIONAL_FIELDS, f"a field (in {place_of(row)})")
+
+
+def _check_verdict(row: Row) -> None:
+    """A claim that is not reproduced must say why, and one that differs must place the cause."""
+    place = place_of(row)
+    choose(row["verdict"], VERDICTS, f"a verdict (in {place})")
+    if row["verdict"] != "reproduced" and not row.get("reason"):
+        raise InputError(f"{place}: add a reason, since it is not reproduced.")
+    if row["verdict"] == "differs":
+        if "cause" not in row:
+            raise InputError(f"{place}: add a cause, which is {listing(list(CAUSES), 'or')}.")
+        choose(row["cause"], CAUSES, f"a cause (in {place})")
+    elif "cause" in row:
+        raise InputError(f"{place}: only a claim that differs has a cause. Remove it.")

@@ -12,13 +12,13 @@ from boundedmind.claims.reported import given
 from boundedmind.released import moved_from
 from boundedmind.sampling.experiments import effects
 from boundedmind.sampling.experiments.analysis import UNPACKED
-from boundedmind.sampling.experiments.designs import queries, stimuli
+from boundedmind.sampling.experiments.designs import on_our_scale, queries, stimuli
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.scenes import ade20k
 
 # A simulated effect, or a change in one, counts if it exceeds this many Monte Carlo errors.
 CLEAR = 3
-# To see what many samples do, we take this many times the paper's number.
+# To see what many samples do, we take this many times the usual number.
 MANY_TIMES = 10
 # How many people are simulated for the effects of unpacking, and for those of reuse.
 UNPACKING_PEOPLE = 2000
@@ -124,19 +124,29 @@ def _divergences(measure: str) -> pd.DataFrame:
 def unpacking() -> Values:
     """Whether examples move the sampler's judgments as they move people's, and less with time."""
     rng = np.random.default_rng(0)
-    samples = given("unpacking.typical", "samples")
+    samples = on_our_scale(given("unpacking.typical", "samples"))
     few = _unpacking_effects(samples, rng)
     many = _unpacking_effects(MANY_TIMES * samples, rng)
-    values = {}
+    values = moves_as_expected(few)
     for framing in UNPACKED:
-        values[framing] = SIGN[framing] * few.effect[framing] > CLEAR * few.error[framing]
         values[f"{framing}.more_samples"] = trend(few.loc[framing], many.loc[framing])
     return values
 
 
 def _unpacking_effects(samples: int, rng: np.random.Generator) -> pd.DataFrame:
+    return against_packed(effects.unpacking(rng, samples=samples, people=UNPACKING_PEOPLE))
+
+
+def moves_as_expected(found: pd.DataFrame) -> dict[str, Any]:
+    """For each kind of example, whether its effect clearly goes the way that people's does."""
+    return {
+        framing: SIGN[framing] * found.effect[framing] > CLEAR * found.error[framing]
+        for framing in UNPACKED
+    }
+
+
+def against_packed(judgments: pd.DataFrame) -> pd.DataFrame:
     """Each framing's mean judgment minus the packed one, with its Monte Carlo error."""
-    judgments = effects.unpacking(rng, samples=samples, people=UNPACKING_PEOPLE)
     packed = judgments.loc["packed"]
     effect = judgments["mean"] - packed["mean"]
     error = np.hypot(judgments["error"], packed["error"])
@@ -151,7 +161,7 @@ def reuse() -> Values:
     fewest = given("reuse.samples.q1.typical", "fewest_samples")
 
     def carried(first: int, second: int) -> pd.DataFrame:
-        return effects.carried(rng, first, second, REUSE_PEOPLE)
+        return effects.carried(rng, on_our_scale(first), on_our_scale(second), REUSE_PEOPLE)
 
     baseline = carried(first=usual, second=usual)
     short_q1 = carried(first=fewest, second=usual)

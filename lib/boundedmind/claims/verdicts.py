@@ -6,12 +6,18 @@ from typing import Any
 # A gap of exactly the tolerance must pass, though floats may put it a hair above.
 FLOAT_SLACK = 1e-12
 
+VERDICTS = ("reproduced", "differs", "not_testable")
+# Where the cause of a difference can lie, and how a table says so.
+CAUSES = {"paper": "the paper", "reading": "our reading", "unknown": "unknown"}
+
 
 @dataclass(frozen=True)
 class Claim:
     """One claim. Our value's `evidence` is "computed", "read off" or "simulated".
 
-    `error` is the Monte Carlo standard error of a simulated value.
+    `error` is the Monte Carlo standard error of a simulated value. A claim that differs has a
+    `cause`: "paper", "reading" (ours) or "unknown". If `stand_in` is true, we lack what the test
+    needs, and `ours` comes from a substitute and is no verdict on the paper.
     """
 
     id: str
@@ -27,6 +33,8 @@ class Claim:
     verdict: str
     expected: str
     reason: str
+    cause: str | None = None
+    stand_in: bool = False
 
 
 def judge(reported: Any, ours: Any, tolerance: float | None, critical: float | None = None) -> str:

@@ -104,21 +104,20 @@ class Analysis:
         """Effects of unpacking, with crossed random intercepts for participants and items.
 
         With `baseline="packed"` they are contrasts with the packed framing. With "all" they are
-        each framing's distance from the mean of all three. An effect that the trials cannot
-        give is missing.
+        each framing's distance from the mean of all trials. With "sum" the answers are centred on
+        the packed mean and the three framings' effects sum to zero, so each is a distance from the
+        mean of the three. An effect that the trials cannot give is missing.
         """
-        trials = self.trials.assign(answer=self.centred(question, baseline))
+        centre = "packed" if baseline == "sum" else baseline
+        trials = self.trials.assign(answer=self.centred(question, centre))
         trials = trials.dropna(subset="answer")
         framings = pd.Index(UNPACKED, name="framing")
         some_unpacked = trials["framing"].isin(UNPACKED).any()
         several_of_each = (trials[["participant", "item"]].nunique() > 1).all()
         if not (some_unpacked and several_of_each):
-            return pd.DataFrame(np.nan, index=framings, columns=["effect", "error", "p"])
+            return _no_effects(framings)
 
-        predictors = pd.get_dummies(trials["framing"], dtype=float)
-        if baseline == "packed":
-            # With packed as the intercept, the other two coefficients are contrasts with it.
-            predictors["packed"] = 1.0
+        predictors = _coded(trials["framing"], baseline)
         factors = trials[["participant", "item"]]
         return _fit_crossed(trials["answer"], predictors, factors).reindex(framings)
 
@@ -215,6 +214,23 @@ def _table_of_tests(tests: Mapping[Any, dict[str, float]]) -> pd.DataFrame:
     return pd.DataFrame(tests).T.astype({"n": int})
 
 
+def _coded(framings: pd.Series, baseline: str) -> pd.DataFrame:
+    """The predictors whose coefficients are the framings' distances from `baseline`."""
+    indicators = pd.get_dummies(framings, dtype=float)
+    if baseline not in ("packed", "sum"):
+        return indicators
+    unpacked = indicators.drop(columns="packed")
+    if baseline == "sum":
+        # A packed trial counts as -1 of each other framing, so the three effects sum to zero.
+        unpacked = unpacked.sub(indicators["packed"], axis=0)
+    return unpacked.assign(intercept=1.0)
+
+
+def _no_effects(names: pd.Index) -> pd.DataFrame:
+    """The table of a mixed model that cannot be fitted."""
+    return pd.DataFrame(np.nan, index=names, columns=["effect", "error", "p"])
+
+
 def _fit_crossed(
     answers: pd.Series, predictors: pd.DataFrame, factors: pd.DataFrame
 ) -> pd.DataFrame:
@@ -233,7 +249,10 @@ def _fit_crossed(
     with warnings.catch_warnings():
         # Centring by item leaves the items' variance at its bound of 0, which is harmless.
         warnings.simplefilter("ignore")
-        fit = MixedLM(answers, predictors, one_group, exog_vc=components).fit(method="powell")
+        try:
+            fit = MixedLM(answers, predictors, one_group, exog_vc=components).fit(method="powell")
+        except np.linalg.LinAlgError:  # too few trials to tell the variances apart
+            return _no_effects(predictors.columns)
         return pd.DataFrame({"effect": fit.fe_params, "error": fit.bse_fe, "p": fit.pvalues})
 
 
