@@ -45,6 +45,11 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(saved, mark, end):
     ]
 
 
+def test_a_quoted_header_may_follow_a_space_and_hold_the_delimiter(saved):
+    with pytest.raises(InputError, match="row 2: there are more cells than headers"):
+        opened(saved('task, "note, if any"\nAA1,x,y'))
+
+
 def test_empty_cells_above_the_header_need_no_notice(saved):
     assert opened(saved(", ,\ntask,response\nAA1,A")).notices == []
 
@@ -106,6 +111,7 @@ def test_a_dataframe_is_read_as_it_would_be_saved():
         "task": {2: "AA1", 3: "AA1", 4: "AA1"},
     }
     assert opened(frame.rename_axis("trial")).cells.trial.tolist() == ["7", "8", "9"]
+    assert opened(frame.rename_axis("id")).cells.columns.tolist() == ["id", "id (2)", "task"]
     assert opened(frame.set_axis(list("xyz"))).cells["index"].tolist() == ["x", "y", "z"]
 
 

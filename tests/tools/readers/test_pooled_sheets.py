@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from boundedmind import InputError
+from boundedmind import InputError, read
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
@@ -31,6 +31,10 @@ def test_counts_are_added_and_put_in_order(read_text):
         "1 rows repeat a syllogism, and their counts were added (row 4).",
         "Only 2 of the 64 syllogisms were answered.",
     )
+
+
+def test_a_complete_table_needs_no_notice(inputs):
+    assert read(inputs / "counts.csv").notices == ()
 
 
 def test_n_is_nvc_only_where_no_other_column_is(read_text):

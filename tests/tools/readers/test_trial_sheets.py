@@ -3,6 +3,7 @@
 import pytest
 
 from boundedmind import InputError, Notice, load, read
+from boundedmind.tools.readers import sheets
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
@@ -84,6 +85,12 @@ def test_rows_without_ids_are_people(read_text):
     assert listed(study, "person", "answer") == ["2 A", "2 I", "3 A", "3 I"]
 
 
+def test_every_cell_of_a_person_counts_towards_the_size_limit(read_text, monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_TRIALS", 3)
+    with pytest.raises(InputError, match="more than 3 trials"):
+        read_text("AA1,AA2\nA,I\nA,I")
+
+
 def test_two_premises_are_preferred_to_a_code(read_text):
     both = "premise 1,premise 2,task,response\nNo x are y,All y are z,AA1,No z are x"
     assert read_text(both).table.loc["EA1", "Eca"] == 1
@@ -110,6 +117,7 @@ def test_a_notice_is_a_warning_at_the_callers_line(saved):
     [
         ("id,task,response\np,AA1,Aac\np,AA2,NVC\np,AA3,I\np,AA4,E", 'row 4: "I" has no direction'),
         ("id,AA1,AA2\np,Aac,Aac\nq,Aac,X", 'row 3, under AA2: "X" is not an answer'),
+        ("id,task,response\np,OO1,X\np,AA1,Y", 'row 2: "X" is not an answer'),
         ("id,task,response\np,AA1,", "has no answers"),
         ("id,response\np,A", "no column for the syllogism"),
         ("task,response,domain\nAA1,A,\nAA1,A,spatial", 'row 3: the domain "spatial"'),
