@@ -61,8 +61,13 @@ def from_wide(sheet: Sheet, roles: dict[str, str], figures: str) -> Study:
     sheet.note(sheet.cells.duplicated(), REPEATED_ROWS)
 
     unfolded = Sheet(sheet.name, _unfold(people, sheet.cells[asked]), sheet.notices)
-    unfolded_roles = {role: roles[role] for role in ("person", "sitting") if role in roles}
-    unfolded_roles |= {"syllogism": UNFOLDED_TASK, "answer": UNFOLDED_ANSWER}
+    unfolded_roles = {
+        "person": roles["person"],
+        "syllogism": UNFOLDED_TASK,
+        "answer": UNFOLDED_ANSWER,
+    }
+    if "sitting" in roles:
+        unfolded_roles["sitting"] = roles["sitting"]
     return _study(unfolded, unfolded_roles, figures)
 
 
