@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install book test browser-test lint data check-data bench clean
+.PHONY: install book test browser-test lab-test lint data check-data bench clean
 
 install: $(READY)
 
@@ -24,6 +24,9 @@ test: $(READY)
 
 browser-test: book .venv/node_modules/axe-core
 	$(BIN)/pytest -q tests/browser/test_*.py
+
+lab-test: $(READY)
+	LAB_PAGES=all $(BIN)/pytest -q tests/browser/test_jupyterlab.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
