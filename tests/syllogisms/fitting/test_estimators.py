@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
 
 from boundedmind import Table
-from boundedmind.syllogisms.fitting import estimators
+from boundedmind.syllogisms.fitting import estimators, solvers
 from boundedmind.syllogisms.task import SYLLOGISMS
 
 COIN = Table.from_function(lambda s, a, p: 0.1 + p["x"], ["x"], ["A", "NVC"], SYLLOGISMS[:4])
@@ -62,3 +63,12 @@ def test_parameters_that_only_appear_as_a_sum_are_not_identified():
     assert list(estimators.identified(table, observed)) == [False, False, True]
     fitted = table.probabilities(estimators.least_squares(table, observed))
     assert fitted == pytest.approx(observed)
+
+
+@pytest.mark.parametrize("estimator", [estimators.least_hattori, estimators.maximum_likelihood])
+@pytest.mark.parametrize("x", [0.25, -0.1], ids=["inside", "on a bound"])
+def test_the_gradient_given_to_the_solver_is_the_slope_of_the_loss(estimator, x, monkeypatch):
+    monkeypatch.setattr(solvers, "minimise", lambda loss, limits: loss)
+    loss = estimator(COIN, tosses(0.2, 0.9, 0.6, 0.4))
+    _, gradient = loss(np.array([x]))
+    assert gradient == pytest.approx(approx_fprime([x], lambda p: loss(p)[0]), rel=1e-4)

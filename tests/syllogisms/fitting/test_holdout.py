@@ -35,6 +35,14 @@ def test_each_person_is_scored_by_the_share_in_the_other_folds():
     assert holdout.held_out_log_loss(COIN, counts, np.array([0, 1, 0])) == pytest.approx(expected)
 
 
+def test_with_three_folds_each_is_predicted_from_the_other_two():
+    counts = np.array([[[3, 1], [0, 0]], [[1, 3], [0, 0]], [[2, 2], [0, 0]]])
+    loss = holdout.held_out_log_loss(COIN, counts, np.array([0, 1, 2]))
+    # The others gave 3, 5 and 4 heads in 8. The first two people mirror each other.
+    mirrored = -(3 * np.log(3 / 8) + np.log(5 / 8)) / 4
+    assert loss == pytest.approx([mirrored, mirrored, np.log(2)])
+
+
 def test_an_answer_that_nobody_gives_costs_nothing():
     counts = np.array([[[2, 0], [1, 0]]] * 2)
     loss = holdout.held_out_log_loss(COIN, counts, np.array([0, 1]))
