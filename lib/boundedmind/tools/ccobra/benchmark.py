@@ -28,8 +28,8 @@ def statement(code: str) -> str:
     """
     if code == NVC:
         return NVC
-    quantifier, *terms = code
-    return ";".join([WORDS[quantifier], *terms])
+    quantifier, subject, predicate = tuple(code)
+    return ";".join([WORDS[quantifier], subject, predicate])
 
 
 def to_ccobra(study: Study, first_id: int = 1) -> pd.DataFrame:
