@@ -14,6 +14,7 @@ from boundedmind.syllogisms.task import (
     ANSWERS,
     CONCLUSIONS,
     NVC,
+    SIX_QUANTIFIERS,
     SYLLOGISMS,
     Syllogism,
     all_syllogisms,
@@ -21,8 +22,6 @@ from boundedmind.syllogisms.task import (
 )
 from recipes import Files, Recipe
 
-# The four quantifiers with Most and Few, in the order that tables list them.
-SIX_QUANTIFIERS = "AMFIEO"
 ANSWER_ORDER = (*CONCLUSIONS, *SIX_QUANTIFIERS, NVC)
 # The source that lists the answers which each theory allows.
 THEORY_SOURCES = {
@@ -137,4 +136,5 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make)
+PUBLISHED = ("published_tables", "model_1999", "hattori_parameters", "theory_predictions")
+RECIPE = Recipe(make, folders={f"{name}.csv": "published" for name in PUBLISHED})

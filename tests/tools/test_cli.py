@@ -8,7 +8,7 @@ from boundedmind.errors import listing
 from boundedmind.sampling.reuse import SCHEMES
 from boundedmind.syllogisms.fitting.point_estimates import ESTIMATORS
 from boundedmind.tools import cli
-from boundedmind.tools.options import for_data, for_fit, shared
+from boundedmind.tools.options import for_data, for_fit
 
 HEAVY = {"pymc", "numba", "altair", "arviz", "xarray"}
 
@@ -75,7 +75,7 @@ def test_help_lists_the_librarys_own_choices(capsys):
         (for_fit.SAMPLERS, {"method": "bayes", "sampler": "?"}),
         (for_fit.POPULATIONS, {"method": "hierarchical", "population": "?"}),
         (for_data.NUMBERINGS, {"figures": "?"}),
-        (shared.ANSWER_COUNTS, {"answers": 7}),
+        (for_fit.ANSWER_COUNTS, {"answers": 7}),
     ],
 )
 def test_the_choices_on_offer_are_those_that_the_library_takes(offered, options):

@@ -9,6 +9,7 @@ import pandas as pd
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms import phm
 from boundedmind.syllogisms.task import (
+    ANSWER_COUNTS,
     ANSWERS,
     NVC,
     SYLLOGISMS,
@@ -183,7 +184,7 @@ class Study:
 
     def _check_answers(self, answers: int) -> None:
         """Refuse a number of answers that this study cannot give."""
-        choose(answers, (5, 9), "a number of answers")
+        choose(answers, ANSWER_COUNTS, "a number of answers")
         if answers == 9 and not self.directed:
             raise InputError(
                 f"{self.name} does not record the direction of conclusions. Use five answers."

@@ -8,6 +8,8 @@ import numpy as np
 from boundedmind.errors import InputError, choose
 
 QUANTIFIERS = ("A", "I", "E", "O")
+# The same with Most and Few, from the most informative to the least.
+SIX_QUANTIFIERS = "AMFIEO"
 SENTENCES = {
     "A": "All {} are {}",
     "M": "Most {} are {}",
@@ -18,10 +20,13 @@ SENTENCES = {
 }
 # The terms of both premises, numbered as in Khemlani & Johnson-Laird (2012).
 FIGURES = {1: ("ab", "bc"), 2: ("ba", "cb"), 3: ("ab", "cb"), 4: ("ba", "bc")}
+NUMBERINGS = ("modern", "scholastic")
 
 NVC = "NVC"
 CONCLUSIONS = tuple(q + terms for terms in ("ac", "ca") for q in QUANTIFIERS)
 ANSWERS = {4: QUANTIFIERS, 5: (*QUANTIFIERS, NVC), 8: CONCLUSIONS, 9: (*CONCLUSIONS, NVC)}
+# A study has five answers if it folds the two directions of each conclusion, and otherwise nine.
+ANSWER_COUNTS = (5, 9)
 
 
 class Syllogism(str):
@@ -104,7 +109,7 @@ def fold_directions(values: np.ndarray, axis: int = -1) -> np.ndarray:
 
 def renumber(code: str, figures: str) -> Syllogism:
     """A syllogism in this library's numbering, from the "modern" or the "scholastic" one."""
-    choose(figures, ("modern", "scholastic"), "a numbering of figures")
+    choose(figures, NUMBERINGS, "a numbering of figures")
     syllogism = Syllogism(code)
     if figures == "modern":
         return syllogism

@@ -17,6 +17,7 @@ TEMPLATE = words[
     sentence[
         optional_field("journal"),
         optional_field("booktitle"),
+        optional_field("howpublished"),
         optional_field("volume"),
         optional_field("pages"),
     ],

@@ -5,3 +5,7 @@ Read `tree` first, then `counting`, `likelihood`, `priors` and `conjugate`, whic
 by way of `mcmc`, and `labelling` turns the draws into the result in `posterior`. The folder
 `people` describes how people differ, and `calibration` tests the samplers.
 """
+
+# These stand here so that the command line can list them without loading xarray.
+SAMPLERS = ("exact", "gibbs", "nuts")
+POPULATIONS = ("beta", "trait")

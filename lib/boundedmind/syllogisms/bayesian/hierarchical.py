@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from boundedmind.errors import InputError, choose
-from boundedmind.syllogisms.bayesian import mcmc
+from boundedmind.syllogisms.bayesian import POPULATIONS, mcmc
 from boundedmind.syllogisms.bayesian.labelling import (
     DRAW,
     assemble,
@@ -90,7 +90,7 @@ def _chosen_population(population: str | None, answers: int) -> str:
     """The population that was asked for, if it suits the answers, or else the default."""
     if not population:
         return "beta" if answers == 5 else "trait"
-    choose(population, ("beta", "trait"), "a population")
+    choose(population, POPULATIONS, "a population")
     if population == "beta" and answers == 9:
         raise InputError('The beta population needs five answers. For nine, use "trait".')
     return population

@@ -9,7 +9,7 @@ import xarray as xr
 from scipy.special import gammaln, xlogy
 
 from boundedmind.errors import choose
-from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, tree
+from boundedmind.syllogisms.bayesian import SAMPLERS, conjugate, counting, mcmc, tree
 from boundedmind.syllogisms.bayesian.labelling import (
     DRAW,
     as_strings,
@@ -56,7 +56,7 @@ def fit_pooled(
     """
     if not sampler:
         sampler = "exact" if answers == 5 else "gibbs"
-    choose(sampler, tuple(DEFAULT_DRAWS), "a sampler")
+    choose(sampler, SAMPLERS, "a sampler")
     draws = draws or DEFAULT_DRAWS[sampler]
     rng = np.random.default_rng(seed)
     groups = study.split(by) if by else {}

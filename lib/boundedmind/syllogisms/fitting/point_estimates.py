@@ -11,7 +11,7 @@ from boundedmind.syllogisms.fitting import estimators
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
-from boundedmind.syllogisms.task import CONCLUSIONS, NVC
+from boundedmind.syllogisms.task import ANSWER_COUNTS, CONCLUSIONS, NVC, SIX_QUANTIFIERS
 from boundedmind.syllogisms.variants import PHM
 
 ESTIMATORS = {
@@ -95,8 +95,8 @@ def _table_for(study: Study, model: PHM, answers: int) -> Table:
     if study.endorsements:
         # People could endorse several conclusions, so NVC is no remainder and is left out.
         offered = tuple(answer for answer in study.table.columns if answer != NVC)
-        return replace(model, quantifiers="AMFIEO").table(offered)
-    choose(answers, (5, 9), "a number of answers")
+        return replace(model, quantifiers=SIX_QUANTIFIERS).table(offered)
+    choose(answers, ANSWER_COUNTS, "a number of answers")
     return model.table(answers)
 
 

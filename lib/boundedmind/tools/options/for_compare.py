@@ -4,9 +4,10 @@ from argparse import ArgumentParser
 
 from boundedmind.errors import listing
 from boundedmind.syllogisms.prediction.predictors import NOISES
+from boundedmind.syllogisms.task import ANSWER_COUNTS
 from boundedmind.tools.commands.compare import compare
 from boundedmind.tools.options import for_data
-from boundedmind.tools.options.shared import ANSWER_COUNTS, add_seed, default_of, names
+from boundedmind.tools.options.shared import add_seed, default_of, names
 
 
 def add_options(parser: ArgumentParser) -> None:

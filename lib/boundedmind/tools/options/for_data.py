@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from boundedmind.errors import listing
 from boundedmind.syllogisms.study import ROW_TREATMENTS
+from boundedmind.syllogisms.task import NUMBERINGS
 from boundedmind.tools.options.shared import default_of
 from boundedmind.tools.readers import syllogisms
 
-NUMBERINGS = ("modern", "scholastic")
 COLUMN_HELP = f"name an unfamiliar column: {', '.join(syllogisms.ROLES)}, …"
 
 

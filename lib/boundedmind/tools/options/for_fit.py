@@ -2,14 +2,11 @@
 
 from argparse import ArgumentParser
 
+from boundedmind.syllogisms.bayesian import POPULATIONS, SAMPLERS
+from boundedmind.syllogisms.task import ANSWER_COUNTS
 from boundedmind.tools.commands.fit import METHODS, fit
 from boundedmind.tools.options import for_data
-from boundedmind.tools.options.shared import ANSWER_COUNTS, add_groups, add_seed, default_of, names
-
-# The modules that check these two lists load xarray, which a point fit should not wait for.
-# A test holds the lists equal to theirs.
-POPULATIONS = ("beta", "trait")
-SAMPLERS = ("exact", "gibbs", "nuts")
+from boundedmind.tools.options.shared import add_groups, add_seed, default_of, names
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser
 
+from boundedmind.syllogisms.task import ANSWER_COUNTS
 from boundedmind.tools.commands.fit import BAYESIAN
 from boundedmind.tools.commands.report import report
 from boundedmind.tools.options import for_data
-from boundedmind.tools.options.shared import ANSWER_COUNTS, add_groups, add_seed, default_of, names
+from boundedmind.tools.options.shared import add_groups, add_seed, default_of, names
 
 
 def add_options(parser: ArgumentParser) -> None:

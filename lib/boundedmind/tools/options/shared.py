@@ -5,9 +5,6 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
-# Five answers fold the two directions of each conclusion into one, and nine keep them apart.
-ANSWER_COUNTS = (5, 9)
-
 
 def default_of(function: Callable[..., Any], argument: str) -> Any:
     """The default of a function's argument, so that an option need not repeat it."""

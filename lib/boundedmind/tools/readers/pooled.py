@@ -8,12 +8,10 @@ import pandas as pd
 
 from boundedmind.errors import InputError, listing
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import ANSWERS, CONCLUSIONS, NVC, all_syllogisms
+from boundedmind.syllogisms.task import ANSWERS, CONCLUSIONS, NVC, SIX_QUANTIFIERS, all_syllogisms
 from boundedmind.tools.readers.sheets import Sheet, first_row, key
 from boundedmind.tools.readers.statements import has_most_or_few, read_answer, read_code
 
-# The four quantifiers with Most and Few, in the order that tables list them.
-SIX_QUANTIFIERS = "AMFIEO"
 # The answer that each header names, as `key` writes it.
 HEADERS = {answer.lower(): answer for answer in (*ANSWERS[9], *SIX_QUANTIFIERS)}
 HEADERS |= {"all": "A", "some": "I", "no": "E", "somenot": "O", "novalidconclusion": NVC, "n": NVC}

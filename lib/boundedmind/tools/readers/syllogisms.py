@@ -10,7 +10,7 @@ from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.bundled import is_bundled, load
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.task import NUMBERINGS, SYLLOGISMS
 from boundedmind.tools.readers import pooled, trials
 from boundedmind.tools.readers.opening import open_sheet
 from boundedmind.tools.readers.sheets import Sheet, Source, count_roles
@@ -71,7 +71,7 @@ def read(
     >>> read(table).n_trials
     12
     """
-    choose(figures, ("modern", "scholastic"), "a numbering of figures")
+    choose(figures, NUMBERINGS, "a numbering of figures")
     if n is not None and n < 1:
         raise InputError("--n is a number of people: make it at least 1.")
     if isinstance(data, str) and not Path(data).is_file() and is_bundled(data):
