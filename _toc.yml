@@ -52,6 +52,7 @@ parts:
       - file: book/claims
       - file: book/data
       - file: book/glossary
+      - file: book/library
       - file: book/api
       - file: book/speed
       - file: book/rerunning

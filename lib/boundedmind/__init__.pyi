@@ -5,6 +5,7 @@ from . import claims as claims
 from . import datasets as datasets
 from . import sampling as sampling
 from . import syllogisms as syllogisms
+from . import tools as tools
 from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .sampling.chains import Reading as Reading

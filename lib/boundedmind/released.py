@@ -117,7 +117,7 @@ def released_names(module: str) -> dict[str, Any]:
     """What a released module offers, gathered from the modules that replaced it."""
     path = module.removeprefix(PREFIX)
     names: dict[str, Any] = {}
-    for home in MOVED[path]:
+    for home in MOVED.get(path, ()):
         offered = vars(import_module(PREFIX + home))
         names |= {name: value for name, value in offered.items() if not name.startswith("_")}
     for old_name, new_name in RENAMED.get(path, {}).items():
@@ -126,9 +126,12 @@ def released_names(module: str) -> dict[str, Any]:
 
 
 def moved_from(module: str) -> Callable[[str], Any]:
-    """A `__getattr__` for a module that still exists but has given some of its names away."""
+    """A `__getattr__` for a module that still exists but has given names or submodules away."""
 
     def find(name: str) -> Any:
+        child = f"{module}.{name}"
+        if child.removeprefix(PREFIX) in MOVED:
+            return import_module(child)
         # Python probes modules for names such as `__path__`, which must not import anything.
         names = {} if name.startswith("_") else released_names(module)
         if name not in names:
@@ -150,6 +153,7 @@ class ReleasedPaths(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module).update(released_names(module.__name__))
+        vars(module)["__getattr__"] = moved_from(module.__name__)
 
 
 def install() -> None:

@@ -70,3 +70,8 @@ def test_the_bundled_scene_model_opens_from_its_first_place():
 def test_parts_are_attributes_of_the_package_in_a_fresh_process():
     code = "import boundedmind as bm; bm.charts.setup; bm.claims.check; bm.datasets.table"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_an_old_module_is_reached_as_an_attribute_in_a_fresh_process():
+    code = "import boundedmind as bm; bm.tools.reading.sheets.MAX_TRIALS; bm.syllogisms.tree.KINDS"
+    subprocess.run([sys.executable, "-c", code], check=True)
