@@ -31,11 +31,13 @@ lab-test: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python book/_ext/lint_cells.py
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
 data: $(READY)
 	$(BIN)/python -m recipes --stale
+	$(BIN)/python -m recipes.readme_picture
 
 check-data: $(READY)
 	$(BIN)/python -m recipes --check

@@ -105,7 +105,7 @@ def compiled_sampler(steps: int = 230) -> Pair:
         unit="million steps/s",
         ours=COMPILED_CHAINS * steps / our_seconds / 1e6,
         theirs=PLAIN_CHAINS * steps / their_seconds / 1e6,
-        target=200,
+        target=500,
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from boundedmind.charts import tables
+from boundedmind import tables
 from boundedmind.syllogisms.task import CONCLUSIONS, NVC, undirected
 
 # JupyterLab draws this type and not version 6; our charts use nothing that version 5 lacks.

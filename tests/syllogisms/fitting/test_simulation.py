@@ -29,3 +29,9 @@ def test_without_nvc_the_conclusions_share_all_the_probability(rng):
     people = pd.DataFrame([{"A": 0.3, "I": 0.1, "E": 0, "O": 0.1}] * 20)
     shares = simulate(table, people, rng).proportions().mean()
     assert list(shares) == pytest.approx([0.6, 0.2, 0, 0.2, 0], abs=0.04)
+
+
+def test_a_table_in_another_order_is_simulated_by_its_labels(rng):
+    table = Table.from_function(copying, ["copy"], ANSWERS[5], SYLLOGISMS[::-1])
+    trials = simulate(table, pd.DataFrame({"copy": [1.0]}), rng).trials
+    assert list(trials.answer) == [syllogism[0] for syllogism in trials.syllogism]

@@ -15,7 +15,7 @@ from boundedmind.errors import InputError
 from boundedmind.files import writing
 from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.people import checks, implications
-from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, Fit
+from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, Fit, in_words
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.variants import PHM
 
@@ -183,6 +183,17 @@ class Posterior(Fit):
         if self.about["covariates"] and "effect" in self.arrays["posterior"]:
             sections.append(_titled("Effects on the probit scale", self.population("effect")))
         return "\n\n".join(sections)
+
+    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
+        shown = super()._tables_in_words()
+        if len(self.groups) > 1:
+            by_pair = self.differences().groupby(["group", "minus"], sort=False)
+            for (second, first), pair in by_pair:
+                differences = pair.droplevel(["group", "minus"]).rename_axis(None)
+                shown[f"{second} minus {first}"] = in_words(differences)
+        if self.about["covariates"] and "effect" in self.arrays["posterior"]:
+            shown["Effects on the probit scale"] = in_words(self.population("effect"))
+        return shown
 
     def save(self, path: str | Path) -> None:
         """Write everything to one NetCDF file, which `open_fit` and `az.from_netcdf` read."""

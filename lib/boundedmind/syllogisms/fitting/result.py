@@ -7,11 +7,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from boundedmind import tables
 from boundedmind.syllogisms.fitting import estimators
 
 FORMAT_VERSION = 1
 # Notices are wrapped to fit a terminal.
 NOTICE_WIDTH = 76
+# PHM copies the weaker premise's quantifier, as often as the stronger premise warrants.
+PARAMETER_WORDS = {
+    "p_A": "Copy, given All",
+    "p_M": "Copy, given Most",
+    "p_F": "Copy, given Few",
+    "p_I": "Copy, given Some",
+    "p_E": "Copy, given No",
+    "p_O": "Copy, given Some not",
+    "p_min": "Copy",
+    "p_ent": "Entail",
+    "p_err": "Each error",
+}
+COLUMN_WORDS = {"estimate": "Estimate", "mean": "Mean", "low": "2.5%", "high": "97.5%"}
+METHOD_WORDS = {
+    "rmse": "least squares",
+    "hattori": "least Hattori's error",
+    "mle": "maximum likelihood",
+    "rmse_without_nvc": "least squares on the conclusions alone",
+    "means": "means of cells",
+    "bayes": "posterior",
+    "hierarchical": "population means of a hierarchical model",
+}
+
+
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of parameters, with each named in words beside its symbol."""
+    labels = {name: f"{words} ({name})" for name, words in PARAMETER_WORDS.items()}
+    return table.rename(index=labels, columns=COLUMN_WORDS)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -83,13 +112,28 @@ class Fit:
         lines += [f"\n{group!r}" for group in self.groups.values()]
         return "\n".join(lines)
 
+    def _repr_html_(self) -> str:
+        return tables.result_as_html(self._tables_in_words(), self.notices)
+
+    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
+        """What a notebook shows of this fit and of its groups, by caption."""
+        method = METHOD_WORDS.get(self.method, self.method)
+        caption = f"{self.name}: {method}; {self._sizes()}; RMSE {self.rmse:.4f}"
+        shown = {caption: in_words(self.summary())}
+        for group in self.groups.values():
+            shown |= group._tables_in_words()
+        return shown
+
     def _heading(self) -> str:
-        """The name of the study, its size as far as that is known, and the method."""
+        """The name of the study, its size and the method."""
+        return f"{self.name}: {self._sizes()}, method {self.method}"
+
+    def _sizes(self) -> str:
+        """The size of the study, as far as that is known."""
         facts = []
         if self.n_participants is not None:
             facts.append(f"{self.n_participants:,} people")
         if self.n_trials is not None:
             facts.append(f"{self.n_trials:,} trials")
         facts.append(f"{len(self.observed.columns)} answers")
-        facts.append(f"method {self.method}")
-        return f"{self.name}: {', '.join(facts)}"
+        return ", ".join(facts)

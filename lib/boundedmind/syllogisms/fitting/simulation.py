@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from boundedmind.errors import InputError
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import SYLLOGISMS
@@ -13,7 +14,11 @@ def simulate(table: Table, people: pd.DataFrame, rng: np.random.Generator) -> St
 
     `people` has a column for each of the table's parameters, and its index gives their ids.
     """
-    chances = np.stack([table(p).to_numpy() for p in people.to_dict("records")])
+    if sorted(table.syllogisms) != sorted(SYLLOGISMS):
+        raise InputError("A simulated study asks the 64 classic syllogisms. Give a table of those.")
+    chances = np.stack(
+        [table(p).loc[list(SYLLOGISMS)].to_numpy() for p in people.to_dict("records")]
+    )
     order = _random_orders(len(people), rng)
     answers = _draw_answers(chances, rng)
     answers_in_order = np.take_along_axis(answers, order, axis=1)

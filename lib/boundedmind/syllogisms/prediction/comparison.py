@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from boundedmind import datasets
+from boundedmind import datasets, tables
 from boundedmind.errors import choose
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.prediction import scoring
@@ -225,6 +225,15 @@ class Comparison:
                 lines += ["", title, _as_text(table)]
         lines += [fill(f"Note: {notice}", NOTE_WIDTH) for notice in self.notices]
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        headers = {"accuracy": "Accuracy", "log_loss": "Log loss", "log_loss_gain": "Gain"}
+        scores = self.scores()[list(headers)].rename(columns=headers).rename_axis(None)
+        caption = (
+            f"{self.study.name}: scores on {self.trials._person.nunique():,} held-out people. "
+            "The gain is how much lower the log loss is than that of the most frequent answer."
+        )
+        return tables.result_as_html({caption: scores}, self.notices)
 
     @property
     def _syllogisms(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Tables for readers: counts without decimals, and a tiny p-value said to be tiny."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from typing import Any
 
 import pandas as pd
@@ -14,14 +15,27 @@ MAX_ROWS = 70
 LARGE = 10
 
 
-def as_html(table: pd.DataFrame) -> str:
-    """A table as HTML, with the numbers of each column written alike. Text stays text."""
-    if table.shape[1] == 0:
+def as_html(table: pd.DataFrame, caption: str | None = None) -> str:
+    """A table as HTML, with the numbers of each column written alike. Text stays text.
+
+    Cells of text have the class "text", so that a page can align them to the left.
+    """
+    if table.empty:
         return str(table.to_html(border=0))
     written = pd.concat([_written(column) for _, column in table.items()], axis=1)
     written.columns = table.columns
     html = written.to_html(border=0, max_rows=MAX_ROWS, index=not _is_only_numbered(table))
-    return str(html)
+    html = _with_text_marked(html, [_is_text(column) for _, column in table.items()])
+    if caption is None:
+        return html
+    return html.replace("<thead>", f"<caption>{escape(caption)}</caption><thead>", 1)
+
+
+def result_as_html(tables: Mapping[str, pd.DataFrame], notices: Iterable[str]) -> str:
+    """Tables under their captions, and then each notice as a paragraph."""
+    parts = [as_html(table, caption) for caption, table in tables.items()]
+    parts += [f"<p>Note: {escape(notice)}</p>" for notice in notices]
+    return "\n".join(parts)
 
 
 def p_value(p: float) -> str:
@@ -33,6 +47,29 @@ def p_value(p: float) -> str:
     if p < SMALLEST_P:
         return "< .001"
     return f"{p:.3f}".removeprefix("0")
+
+
+def _is_text(column: pd.Series) -> bool:
+    return all(isinstance(value, str) for value in column.dropna())
+
+
+def _with_text_marked(html: str, is_text: list[bool]) -> str:
+    """Give the class "text" to the cells of text columns, and to the headers above them."""
+    head, _, body = html.partition("</thead>")
+
+    def marked(row: str, tag: str) -> str:
+        # A row starts with its labels, so its last cells are the columns.
+        before, *cells = row.split(f"<{tag}>")
+        labels = len(cells) - len(is_text)
+        if labels < 0:
+            return row
+        flags = [False] * labels + is_text
+        openings = [f'<{tag} class="text">' if flag else f"<{tag}>" for flag in flags]
+        return before + "".join(opening + cell for opening, cell in zip(openings, cells))
+
+    head = "</tr>".join(marked(row, "th") for row in head.split("</tr>"))
+    body = "</tr>".join(marked(row, "td") for row in body.split("</tr>"))
+    return f"{head}</thead>{body}"
 
 
 def _written(column: pd.Series) -> pd.Series:
