@@ -14,9 +14,18 @@ title = "Adams (2030)"
 order = 99
 modules = ["adams"]
 """
+FINDING = """
+[[finding]]
+id = "fair"
+conclusion = "Coins are fair."
+status = "stands"
+summary = "Half of the tosses are heads."
+rests_on.reproduced = ["coins.heads"]
+"""
 CLAIM = """
 [[claim]]
 id = "coins.heads"
+finding = "fair"
 chapter = "coins"
 where = "Table 1"
 says = "the expected heads in ten tosses"
@@ -45,8 +54,8 @@ def add_paper(tmp_path, monkeypatch):
     monkeypatch.setattr(claims, "__path__", [*claims.__path__, str(tmp_path)])
     monkeypatch.setattr(ledger, "COMPUTERS", dict(ledger.COMPUTERS))
 
-    def add(rows=CLAIM, module=MODULE):
-        (tmp_path / "claims/adams2030.toml").write_text(HEADER + rows)
+    def add(rows=CLAIM, module=MODULE, finding=FINDING):
+        (tmp_path / "claims/adams2030.toml").write_text(HEADER + finding + rows)
         (tmp_path / "adams.py").write_text(module)
         datasets.toml.cache_clear()
 
@@ -71,7 +80,11 @@ def test_a_new_paper_is_judged_under_its_own_name_and_in_its_place(add_paper):
     ("old", "new", "message"),
     [
         ("coins.heads", "table1.heads", "belong to elflein2018"),
-        ("coins.heads", "dice.sixes", "dice.sixes: nothing computes it"),
+        (
+            CLAIM,
+            CLAIM + CLAIM.replace("coins.heads", "dice.sixes"),
+            "dice.sixes: nothing computes it",
+        ),
         (CLAIM, CLAIM + CLAIM.replace("heads", "tails"), "coins.tails: nothing computes it"),
         (CLAIM, CLAIM + CLAIM, "an earlier claim has this id"),
         ("paper = 5", "paper = 5\ntolerence = 1", 'Did you mean "tolerance"'),
@@ -101,7 +114,10 @@ def test_a_function_cannot_replace_another_papers(add_paper):
 
 @pytest.mark.parametrize("heads", [5, 7], ids=["agrees", "disagrees"])
 def test_a_stand_in_is_shown_and_never_judged(add_paper, heads):
-    add_paper(CLAIM.replace(REPRODUCED, NOT_TESTABLE).replace("paper = 5", f"paper = {heads}"))
+    add_paper(
+        CLAIM.replace(REPRODUCED, NOT_TESTABLE).replace("paper = 5", f"paper = {heads}"),
+        finding=FINDING.replace("reproduced", "not_testable"),
+    )
     judged = claims.check("coins").verify()
     (row,) = judged.to_dict()["claims"]
     assert (row["ours"], row["stand_in"], row["verdict"]) == (5, True, "not_testable")
@@ -110,7 +126,10 @@ def test_a_stand_in_is_shown_and_never_judged(add_paper, heads):
 
 def test_the_cause_of_a_difference_is_shown(add_paper):
     bent = CLAIM.replace("paper = 5", "paper = 7")
-    add_paper(bent.replace(REPRODUCED, DIFFERS + '\ncause = "reading"'))
+    add_paper(
+        bent.replace(REPRODUCED, DIFFERS + '\ncause = "reading"'),
+        finding=FINDING.replace("reproduced", "differs"),
+    )
     judged = claims.check("coins").verify()
     assert judged.to_dict()["claims"][0]["cause"] == "reading"
     assert "our reading" in repr(judged) and "our reading" in judged._repr_html_()
@@ -130,3 +149,33 @@ def test_a_verdict_must_be_explained(add_paper, verdict, message):
     add_paper(CLAIM.replace(REPRODUCED, verdict))
     with pytest.raises(InputError, match=message):
         claims.check("coins")
+
+
+def test_a_new_paper_has_its_findings(add_paper):
+    add_paper()
+    found = claims.findings()
+    assert list(found) == ["paper", "conclusion", "status", "summary"]
+    assert found.loc["fair", ["paper", "status"]].tolist() == ["Adams (2030)", "stands"]
+
+
+@pytest.mark.parametrize(
+    ("finding", "message"),
+    [
+        (FINDING.replace("reproduced", "differs"), "Revise its status"),
+        (FINDING.replace("coins.heads", "example.iac"), "one of its claims"),
+        (FINDING.replace('"stands"', '"stand"'), 'Did you mean "stands"'),
+        (FINDING.replace("summary", "sumary"), "add summary"),
+        (FINDING + FINDING, "an earlier finding has this id"),
+    ],
+    ids=["verdict", "claim", "status", "field", "id"],
+)
+def test_a_mistake_in_a_finding_is_named(add_paper, finding, message):
+    add_paper(finding=finding)
+    with pytest.raises(InputError, match=message):
+        claims.findings()
+
+
+def test_a_claim_belongs_to_a_finding_of_its_own_paper(add_paper):
+    add_paper(CLAIM + CLAIM.replace("heads", "tails").replace("fair", "heuristics"))
+    with pytest.raises(InputError, match="a finding .*coins.tails"):
+        claims.findings()

@@ -1,7 +1,7 @@
 """The claims ledger: what the papers report, beside what we compute.
 
 `reported` reads the papers' side from `data/claims/`. `ledger` sets our values beside it, by the
-rule in `verdicts`, and `display` shows the result.
+rule in `verdicts`, and `display` shows the result. `conclusions` groups the claims by finding.
 
 Our values are computed in `phm` and `bayesian` for Elflein & Ragni (2018), in `hypotheses` for
 Dasgupta, Schulz & Gershman (2017), and in `sampling` and `experiments` for Dasgupta et al. (2018).
@@ -9,15 +9,18 @@ Dasgupta, Schulz & Gershman (2017), and in `sampling` and `experiments` for Dasg
 """
 
 from boundedmind.claims import bayesian, experiments, hypotheses, phm, sampling
+from boundedmind.claims.conclusions import Finding, findings
 from boundedmind.claims.ledger import Claim, Ledger, check
 from boundedmind.claims.reported import given, paper, papers
 
 __all__ = [
     "Claim",
+    "Finding",
     "Ledger",
     "bayesian",
     "check",
     "experiments",
+    "findings",
     "given",
     "hypotheses",
     "paper",

@@ -1,14 +1,52 @@
-"""Judged claims as a table, in text or in HTML, with numbers as precise as the paper's."""
+"""Findings and judged claims, in text or in HTML, with numbers as precise as the paper's."""
 
-from collections.abc import Iterable
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
 import pandas as pd
 
-from boundedmind.claims.verdicts import CAUSES, Claim
+from boundedmind.claims.conclusions import STATUSES, Finding
+from boundedmind.claims.reported import papers
+from boundedmind.claims.verdicts import CAUSES, VERDICTS, Claim
 
 HEADERS = ("Claim", "Paper", "Ours", "Verdict")
+TERMINAL_WIDTH = 80
+
+
+def findings_as_text(findings: Sequence[Finding], claims: Sequence[Claim]) -> str:
+    """Each paper's conclusions for a terminal, with whether they stand."""
+    paragraphs = []
+    for paper in papers():
+        own = [finding for finding in findings if finding.source == paper.key]
+        if own:
+            paragraphs.append(f"{paper.title}\n{'=' * len(paper.title)}")
+        for finding in own:
+            lines = [
+                textwrap.fill(finding.conclusion, TERMINAL_WIDTH),
+                _indented(f"{STATUSES[finding.status]} {finding.summary}"),
+                _indented(_tally(_claims_of(finding, claims))),
+            ]
+            paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def findings_as_html(
+    findings: Sequence[Finding], claims: Sequence[Claim], links: Mapping[str, str] | None = None
+) -> str:
+    """Each conclusion for a page, with whether it stands, above its folded table of claims."""
+    blocks = []
+    for finding in findings:
+        own = _claims_of(finding, claims)
+        blocks.append(
+            f'<div class="finding" id="finding-{escape(finding.id)}">'
+            f"<p><strong>{escape(finding.conclusion)}</strong><br>"
+            f"<em>{STATUSES[finding.status]}</em> {escape(finding.summary)}</p>"
+            f"<details><summary>{_tally(own)}</summary>{as_html(own, links)}</details></div>"
+        )
+    return "".join(blocks)
 
 
 def as_text(claims: Iterable[Claim]) -> str:
@@ -27,10 +65,10 @@ def as_text(claims: Iterable[Claim]) -> str:
     return str(table.to_string())
 
 
-def as_html(claims: Iterable[Claim]) -> str:
-    """A table for a page, with each claim in words."""
+def as_html(claims: Iterable[Claim], links: Mapping[str, str] | None = None) -> str:
+    """A table for a page, with each claim in words, and a link if its chapter is in `links`."""
     head = "".join(f"<th>{header}</th>" for header in HEADERS)
-    body = "".join(_html_row(claim) for claim in claims)
+    body = "".join(_html_row(claim, links or {}) for claim in claims)
     return f'<table class="ledger"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
@@ -51,8 +89,31 @@ def our_value(claim: Claim) -> str:
     return f"{claim.ours:.{places}f} ± {claim.error:.{places}f}"
 
 
-def _html_row(claim: Claim) -> str:
+def _claims_of(finding: Finding, claims: Iterable[Claim]) -> list[Claim]:
+    return [claim for claim in claims if claim.finding == finding.id]
+
+
+def _tally(claims: Sequence[Claim]) -> str:
+    """Such as "5 claims: 3 reproduced, 2 differ"."""
+    counts = Counter(claim.verdict for claim in claims)
+    words = {
+        "reproduced": "reproduced",
+        "differs": "differs" if counts["differs"] == 1 else "differ",
+        "not_testable": "not testable",
+    }
+    parts = [f"{counts[verdict]} {words[verdict]}" for verdict in VERDICTS if counts[verdict]]
+    noun = "claim" if len(claims) == 1 else "claims"
+    return f"{len(claims)} {noun}: {', '.join(parts)}"
+
+
+def _indented(text: str) -> str:
+    return textwrap.fill(text, TERMINAL_WIDTH, initial_indent="    ", subsequent_indent="    ")
+
+
+def _html_row(claim: Claim, links: Mapping[str, str]) -> str:
     statement = escape(f"{claim.where}: {claim.says}")
+    if claim.chapter in links:
+        statement += f' <small><a href="{escape(links[claim.chapter])}">(chapter)</a></small>'
     if claim.reason:
         statement += _small_print(claim.reason)
     ours = escape(our_value(claim))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.claims import display, reported
+from boundedmind.claims.conclusions import Finding, all_findings
 from boundedmind.claims.reported import paper as paper
 from boundedmind.claims.verdicts import Claim, judge
 from boundedmind.errors import InputError, choose
@@ -35,14 +36,20 @@ def computes(function: Callable[[], Values]) -> Callable[[], Values]:
 
 @dataclass(frozen=True, repr=False)
 class Ledger:
-    """Judged claims. It shows as a table in a notebook and as text in a terminal."""
+    """Judged claims. It shows as a table in a notebook and as text in a terminal.
+
+    A ledger of whole papers also has their `findings`, and shows them first.
+    """
 
     claims: tuple[Claim, ...]
+    findings: tuple[Finding, ...] = ()
 
     def of_paper(self, key: str) -> "Ledger":
         """The claims of one paper, by its key, such as "elflein2018"."""
         choose(key, [known.key for known in reported.papers()], "a paper with claims")
-        return Ledger(tuple(claim for claim in self.claims if claim.source == key))
+        claims = tuple(claim for claim in self.claims if claim.source == key)
+        findings = tuple(finding for finding in self.findings if finding.source == key)
+        return Ledger(claims, findings)
 
     def to_frame(self) -> pd.DataFrame:
         """One row a claim."""
@@ -50,7 +57,17 @@ class Ledger:
 
     def to_dict(self) -> dict[str, Any]:
         """The ledger as plain values, ready for JSON."""
-        return {"format_version": 1, "claims": [asdict(claim) for claim in self.claims]}
+        return {
+            "format_version": 1,
+            "findings": [asdict(finding) for finding in self.findings],
+            "claims": [asdict(claim) for claim in self.claims],
+        }
+
+    def to_html(self, links: Mapping[str, str] | None = None) -> str:
+        """The ledger for a page. `links` gives the address of each chapter, by its name."""
+        if self.findings:
+            return display.findings_as_html(self.findings, self.claims, links)
+        return display.as_html(self.claims, links)
 
     def verify(self) -> "Ledger":
         """Fail if any verdict is not the one that the ledger expects."""
@@ -61,10 +78,13 @@ class Ledger:
         return self
 
     def __repr__(self) -> str:
-        return display.as_text(self.claims)
+        rows = display.as_text(self.claims)
+        if not self.findings:
+            return rows
+        return f"{display.findings_as_text(self.findings, self.claims)}\n\n{rows}"
 
     def _repr_html_(self) -> str:
-        return display.as_html(self.claims)
+        return self.to_html()
 
 
 def check(chapter: str | None = None) -> Ledger:
@@ -74,11 +94,13 @@ def check(chapter: str | None = None) -> Ledger:
     'reproduced'
     """
     rows = list(reported.rows().values())
+    findings = all_findings()
     if chapter is not None:
         choose(chapter, sorted({row["chapter"] for row in rows}), "a chapter with claims")
         rows = [row for row in rows if row["chapter"] == chapter]
+        findings = ()  # a chapter may hold only some of a finding's claims
     _register_computers()
-    return Ledger(tuple(_judged(row) for row in rows))
+    return Ledger(tuple(_judged(row) for row in rows), findings)
 
 
 def _register_computers() -> None:
@@ -125,6 +147,7 @@ def _judged(row: reported.Row) -> Claim:
         verdict=judge(row["paper"], judged_value, row.get("tolerance"), row.get("critical")),
         expected=row["verdict"],
         reason=row.get("reason", ""),
+        finding=row["finding"],
         cause=row.get("cause"),
         stand_in=ours is not None and not is_testable,
     )

@@ -9,7 +9,7 @@ from boundedmind.errors import InputError, choose, listing
 
 Row = dict[str, Any]
 
-REQUIRED_FIELDS = ("id", "source", "chapter", "where", "says", "paper", "verdict")
+REQUIRED_FIELDS = ("id", "source", "finding", "chapter", "where", "says", "paper", "verdict")
 OPTIONAL_FIELDS = ("tolerance", "critical", "evidence", "cause", "reason", "given")
 
 

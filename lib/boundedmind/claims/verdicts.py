@@ -17,7 +17,8 @@ class Claim:
 
     `error` is the Monte Carlo standard error of a simulated value. A claim that differs has a
     `cause`: "paper", "reading" (ours) or "unknown". If `stand_in` is true, we lack what the test
-    needs, and `ours` comes from a substitute and is no verdict on the paper.
+    needs, and `ours` comes from a substitute and is no verdict on the paper. `finding` is the
+    id of the conclusion that the claim bears on.
     """
 
     id: str
@@ -35,6 +36,7 @@ class Claim:
     reason: str
     cause: str | None = None
     stand_in: bool = False
+    finding: str = ""
 
 
 def judge(reported: Any, ours: Any, tolerance: float | None, critical: float | None = None) -> str:

@@ -99,4 +99,13 @@ def test_in_a_balanced_design_the_mixed_model_gives_differences_of_means(trials)
     means = cube(trials.q1).mean(axis=(0, 1))
     analysis = Analysis(trials)
     assert np.allclose(analysis.mixed_model("q1").effect, means[1:] - means[0])
+    assert np.allclose(analysis.mixed_model("q1", "sum").effect, means[1:] - means.mean())
     assert analysis.where(item=0).mixed_model("q1").isna().all(axis=None)
+
+
+@pytest.mark.parametrize("baseline", ["packed", "sum", "all"])
+def test_a_tiny_study_gives_a_table_and_no_error(trials, baseline):
+    for seed in range(3):
+        tiny = trials[trials.participant < 2]
+        tiny = tiny.assign(q1=np.random.default_rng(seed).normal(50, 10, len(tiny)))
+        assert Analysis(tiny).mixed_model("q1", baseline).shape == (2, 3)

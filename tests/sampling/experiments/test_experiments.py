@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from boundedmind import claims
 from boundedmind.sampling.experiments import accounts, designs, participants
 from boundedmind.sampling.experiments.analysis import Analysis
 
@@ -19,6 +20,35 @@ def test_read_off_statistics_agree_with_an_independent_analysis():
     assert list(found.error) == pytest.approx([2.9, 3.0, 2.4, 2.5], abs=0.05)
     slopes = pd.concat([Analysis(designs.read_off(e)).slopes() for e in (1, 2, 3)]).slope
     assert list(slopes) == pytest.approx([0.56, 0.49, 0.23, 0.27, 0.18], abs=0.006)
+
+
+def test_sum_contrasts_agree_with_an_independent_analysis():
+    second = Analysis(designs.read_off(2))
+    # The independent values are those of a model without intercepts for items.
+    found = second.mixed_model("q1", baseline="sum")
+    assert list(found.effect) == pytest.approx([13.37, -14.45], abs=0.2)
+    assert list(found.error) == pytest.approx([1.57, 1.57], abs=0.03)
+    assert list(second.paired_tests().t["q1"]) == pytest.approx([4.36, -4.93], abs=0.005)
+
+
+@pytest.mark.parametrize("question", ["q1", "q2"])
+def test_the_mixed_models_of_experiment_1_hardly_depend_on_who_gave_which_trial(question):
+    first = Analysis(designs.read_off(1))
+    means = first.centred(question).groupby(first.trials.framing).mean()
+    for framing in ("typical", "atypical"):
+        theirs = claims.paper(f"exp1.mixed.{question}.{framing}")
+        assert means[framing] - means.mean() == pytest.approx(theirs, abs=1)
+
+
+def test_what_the_summaries_of_the_ledger_add_to_its_rows():
+    for experiment in (1, 2):
+        analysis = Analysis(designs.read_off(experiment))
+        assert analysis.mixed_model("q2", "sum").p["typical"] < 0.05
+        assert analysis.paired_tests().p["q2", "typical"] > 0.05
+
+    second = Analysis(designs.read_off(2))
+    shifts = second.centred("q2").groupby([second.trials.q2_relation, second.trials.framing]).mean()
+    assert (shifts["partial_overlap"] - shifts["no_overlap"]).abs().max() < 2.5
 
 
 def test_paired_tests_agree_with_scipy():
