@@ -46,7 +46,7 @@ def findings_as_html(
             f"<em>{STATUSES[finding.status]}</em> {escape(finding.summary)}</p>"
             f"<details><summary>{_tally(own)}</summary>{as_html(own, links)}</details></div>"
         )
-    return "".join(blocks)
+    return "<hr>".join(blocks)
 
 
 def as_text(claims: Iterable[Claim]) -> str:
