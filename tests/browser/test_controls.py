@@ -21,7 +21,8 @@ def test_every_control_changes_its_chart(visit, width, scheme):
         for control in controls:
             svg = control.locator("xpath=ancestor::div[@class='chart']").locator("svg")
             before = svg.inner_html()
-            control.press("End")
+            is_at_its_end = control.input_value() == control.get_attribute("max")
+            control.press("Home" if is_at_its_end else "End")
             changed = "([svg, before]) => svg.innerHTML != before"
             page.wait_for_function(changed, arg=[svg.element_handle(), before])
 
@@ -32,9 +33,17 @@ def test_the_sliders_give_the_librarys_error(visit):
     with visit("book/explore.html") as page:
         for name, value in p.items():
             page.locator(f"input[name={name}]").fill(str(value))
-        page.get_by_text(f"RMSE {expected:.4f}").wait_for()
+        page.get_by_text(f"Error (RMSE): {expected:.4f}").wait_for()
         page.locator("input[name=p_A]").fill("1")
         page.get_by_text("Not valid").wait_for()
+
+
+def test_the_stepper_opens_on_whole_chains_with_many_behind_the_one(visit):
+    with visit("book/explore.html") as page:
+        step = page.locator("input[name=step]")
+        assert step.input_value() == step.get_attribute("max")
+        chart = step.locator("xpath=ancestor::div[@class='chart']")
+        assert chart.locator(".mark-line path").count() > 20
 
 
 @pytest.mark.parametrize(("width", "scheme"), VIEWS)

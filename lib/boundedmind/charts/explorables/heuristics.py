@@ -1,6 +1,5 @@
 """Explorable charts of PHM: what its parameters do, and how its heuristics treat an answer."""
 
-from itertools import pairwise
 from typing import Any
 
 import altair as alt
@@ -8,6 +7,7 @@ import pandas as pd
 
 from boundedmind.charts.basic import PANEL_WIDTH, base, finish
 from boundedmind.charts.explorables.controls import menu, slider
+from boundedmind.charts.explorables.labels import PARAMETER_LABELS
 from boundedmind.charts.syllogisms import cells, grid, share_layer
 from boundedmind.charts.theme import colour_scale
 from boundedmind.syllogisms import diagram
@@ -22,6 +22,13 @@ SLIDER_ENDS = dict.fromkeys(PARAMETERS, 1.0) | {"p_ent": 0.5, "p_err": 0.1}
 PREDICTED_SHARE = " + ".join(["datum.base", *(f"datum.x_{name} * {name}" for name in PARAMETERS)])
 # In these figures attachment allows both directions, which then share a probability.
 FIGURES_WITH_BOTH_DIRECTIONS = (3, 4)
+# The last question of the decision diagram and the leaf that it leads to tell the whole path.
+PATHS = {
+    ("G3", "p_err"): "wrong order: error",
+    ("G1", "p_max"): "right order, min-quantifier",
+    ("G2", "p_ent"): "right order, entailed",
+    ("G2", "p_err"): "wrong quantifier: error",
+}
 
 
 def phm_sliders(fit: Fit) -> Any:
@@ -30,7 +37,7 @@ def phm_sliders(fit: Fit) -> Any:
     shares = share_layer(fit.observed.columns).transform_calculate(share=PREDICTED_SHARE)
     table = grid(frame, [shares], description="")
     controls = [
-        slider(name, f"{name} ", round(value, 3), low=0, high=SLIDER_ENDS[name], step=0.001)
+        slider(name, f"{PARAMETER_LABELS[name]} ", round(value, 3), 0, SLIDER_ENDS[name], 0.001)
         for name, value in fit.parameters.items()
     ]
     description = f"PHM's predicted answers and their RMSE against {fit.name}, with six sliders."
@@ -50,8 +57,8 @@ def _cells_with_design(fit: Fit) -> pd.DataFrame:
 
 def _rmse_readout(frame: pd.DataFrame) -> alt.Chart:
     """One line of text: the RMSE at the sliders' values, or a warning that they are not valid."""
-    rmse = "'RMSE ' + format(sqrt(datum.mse), '.4f')"
-    says = f"datum.least < -1e-9 ? 'Not valid: NVC would be negative' : {rmse}"
+    rmse = "'Error (RMSE): ' + format(sqrt(datum.mse), '.4f')"
+    says = f"datum.least < -1e-9 ? 'Not valid: shares exceed 1' : {rmse}"
     return (
         alt.Chart(frame.round(6), width=PANEL_WIDTH, height=20)
         .transform_calculate(share=PREDICTED_SHARE)
@@ -97,16 +104,10 @@ def _title(syllogism: Syllogism) -> str:
 
 
 def _path_in_words(syllogism: Syllogism, answer: str) -> str:
-    """An answer's way through the decision diagram, such as "G3 yes, G1 no, G2 yes: p_ent"."""
+    """An answer's way through the decision diagram, such as "right order, entailed"."""
     if answer == NVC:
         return "whatever is left"
-    nodes = diagram.path(syllogism, answer)
-    steps = []
-    for question, next_node in pairwise(nodes):
-        if_yes, _ = diagram.DIAGRAM[question]
-        reply = "yes" if next_node == if_yes else "no"
-        steps.append(f"{question} {reply}")
-    probability = nodes[-1]
-    if syllogism.figure in FIGURES_WITH_BOTH_DIRECTIONS and probability != "p_err":
-        probability += " / 2"
-    return f"{', '.join(steps)}: {probability}"
+    *_, last_question, leaf = diagram.path(syllogism, answer)
+    words = PATHS[last_question, leaf]
+    is_shared = syllogism.figure in FIGURES_WITH_BOTH_DIRECTIONS and leaf != "p_err"
+    return words.replace("right order", "either order") if is_shared else words

@@ -8,6 +8,7 @@ import pandas as pd
 
 from boundedmind.charts.basic import finish
 from boundedmind.charts.explorables.controls import slider
+from boundedmind.charts.explorables.labels import PARAMETER_LABELS
 from boundedmind.charts.theme import GREY, RED, VIOLET
 from boundedmind.syllogisms.phm import PARAMETERS
 
@@ -27,7 +28,7 @@ def person_posterior(draws: np.ndarray, bins: int = 40) -> Any:
         )
         .mark_line(interpolate="basis")
         .encode(
-            x="Value:Q",
+            x=alt.X("Value:Q", title="Probability"),
             y="Density:Q",
             color=alt.Color("who:N", scale=alt.Scale(range=[GREY, VIOLET]), title=None),
             tooltip=["who:N", "Value:Q", "Density:Q"],
@@ -49,6 +50,7 @@ def _histograms(draws: np.ndarray, bins: int) -> pd.DataFrame:
     rows = []
     for position, name in enumerate(PARAMETERS):
         end = AXIS_ENDS[name]
+        label = PARAMETER_LABELS[name]
         of_each_person = []
         for own_draws in draws[..., position].T:
             density, _ = np.histogram(own_draws, bins, range=(0, end), density=True)
@@ -57,7 +59,7 @@ def _histograms(draws: np.ndarray, bins: int) -> pd.DataFrame:
         for number, density in enumerate([of_everyone, *of_each_person]):
             heights = density.round(2).tolist()
             rows.append(
-                {"parameter": name, "number": number, "width": end / bins, "Density": heights}
+                {"parameter": label, "number": number, "width": end / bins, "Density": heights}
             )
     return pd.DataFrame(rows)
 
@@ -66,6 +68,7 @@ def among_people(people: pd.DataFrame) -> Any:
     """Everyone's posterior means, with a layer for the dataset "you", which a page fills in."""
     x = alt.X("mean:Q", title="Probability", scale=alt.Scale(domain=[0, 1]))
     y = alt.Y("parameter:N", scale=alt.Scale(domain=list(PARAMETERS)), title=None)
+    y = y.axis(labelExpr=f"{PARAMETER_LABELS}[datum.value]")
     others = alt.Chart().mark_tick(color=GREY, opacity=0.4).encode(x=x, y=y, tooltip=["mean:Q"])
 
     you = alt.Chart(alt.NamedData("you")).encode(y=y, tooltip=["mean:Q", "low:Q", "high:Q"])
