@@ -33,11 +33,17 @@
     const now = `${root.dataset.theme} ${root.clientWidth}`;
     if (now === state) return;
     state = now;
-    const figures = [...document.querySelectorAll(".chart")];
+    redraw([...document.querySelectorAll(".chart")]);
+  }
+  function redraw(figures) {
     figures.forEach((figure) => delete figure.dataset.drawn);
     queue = queue.then(() => Promise.all(figures.map((figure) => draw(figure).catch(console.error))));
   }
   new MutationObserver(drawAll).observe(root, { attributeFilter: ["data-theme"] });
   addEventListener("resize", drawAll);
+  // A chart in a closed fold has no width to fill.
+  for (const fold of document.querySelectorAll("details:has(.chart)")) {
+    fold.addEventListener("toggle", () => fold.open && redraw([...fold.querySelectorAll(".chart")]));
+  }
   drawAll();
 })();

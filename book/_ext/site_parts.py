@@ -63,6 +63,8 @@ def add_chart_scripts(app: Sphinx, page: str, template: str, context: Any, tree:
     if 'class="chart"' in body:
         app.add_js_file("vendor/vega.js", loading_method="defer")
         app.add_js_file("charts.js", loading_method="defer")
+    if "<table" in body:
+        app.add_js_file("scrolling.js", loading_method="defer")
     if 'id="quiz"' in body:
         app.add_js_file("quiz.js", loading_method="defer")
     remove_thebe(context.get("script_files", []))

@@ -11,6 +11,11 @@ from boundedmind.tools.references import references
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
+PHONE = 390
+LAPTOP = 1280
+CUT_OFF = Path(__file__).with_name("cut_off.js").read_text()
+NUMPY_SCALAR = re.compile(r"np\.(True_|False_|(float|int)\d+\(|str_\()")
+TUPLE = re.compile(r"\(.*,.*\)", re.DOTALL)
 
 
 def assert_drawn(page, source):
@@ -26,6 +31,21 @@ def assert_drawn(page, source):
     assert "{eval}" not in page.locator("article").inner_text()
 
 
+def unfold(page):
+    """Open solutions and notes. Hidden code stays hidden, as it would only slow axe down."""
+    folds = page.locator("article details:not(.hide)")
+    folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    # A chart that was drawn inside a closed fold is drawn again.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")
+    page.wait_for_function("!document.querySelector('.chart:not([data-drawn])')")
+
+
+def assert_no_output_is_bare(page):
+    assert not NUMPY_SCALAR.search(" ".join(page.locator("article .output").all_text_contents()))
+    values = page.locator(".cell_output .text_plain").all_text_contents()
+    assert not [value for value in values if TUPLE.fullmatch(value.strip())]
+
+
 def assert_fits_and_is_accessible(page):
     for part in ("html", ".bd-article-container"):
         assert page.locator(part).evaluate("e => e.scrollWidth - e.clientWidth") <= 1
@@ -34,10 +54,13 @@ def assert_fits_and_is_accessible(page):
     assert not [(v["id"], v["nodes"][0]["html"][:200]) for v in serious]
 
 
-@pytest.mark.parametrize("width", [375, 1280])
+@pytest.mark.parametrize("width", [PHONE, LAPTOP])
 def test_pages_are_drawn_fit_and_are_accessible(visit, name, width):
     with visit(name, width) as page:
+        unfold(page)
         assert_drawn(page, (ROOT / name).with_suffix(".md").read_text())
+        assert page.evaluate(CUT_OFF, {"tablesMayScroll": width == PHONE}) == []
+        assert_no_output_is_bare(page)
         page.add_script_tag(path=ROOT / ".venv/node_modules/axe-core/axe.min.js")
         page.add_style_tag(content="* { transition: none !important }")
         for scheme in ("light", "dark"):
@@ -57,6 +80,13 @@ def test_no_link_is_broken_and_no_page_is_heavy(name):
             target = path.parent / unquote(url.path) if url.path else path
             assert target.is_file(), link
             assert not url.fragment or f'id="{unquote(url.fragment)}"' in target.read_text(), link
+
+
+def test_each_exercise_of_a_chapter_has_a_folded_solution(name):
+    if name.startswith("chapters/"):
+        exercises = (ROOT / name).with_suffix(".md").read_text().count("\n### Exercise ")
+        solutions = (SITE / name).read_text().count('<details class="solution">')
+        assert solutions == exercises > 0
 
 
 def test_pages_can_be_rerun_and_cited(name):
