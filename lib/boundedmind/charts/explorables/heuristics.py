@@ -7,11 +7,10 @@ import pandas as pd
 
 from boundedmind.charts.basic import PANEL_WIDTH, base, finish
 from boundedmind.charts.explorables.controls import menu, slider
-from boundedmind.charts.explorables.labels import PARAMETER_LABELS
 from boundedmind.charts.syllogisms import cells, grid, share_layer
 from boundedmind.charts.theme import colour_scale
 from boundedmind.syllogisms import diagram
-from boundedmind.syllogisms.fitting.result import Fit
+from boundedmind.syllogisms.fitting.result import PARAMETER_WORDS, Fit
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.task import NVC, SYLLOGISMS, Syllogism, in_words
 from boundedmind.syllogisms.variants import PHM
@@ -37,7 +36,7 @@ def phm_sliders(fit: Fit) -> Any:
     shares = share_layer(fit.observed.columns).transform_calculate(share=PREDICTED_SHARE)
     table = grid(frame, [shares], description="")
     controls = [
-        slider(name, f"{PARAMETER_LABELS[name]} ", round(value, 3), 0, SLIDER_ENDS[name], 0.001)
+        slider(name, f"{PARAMETER_WORDS[name]} ", round(value, 3), 0, SLIDER_ENDS[name], 0.001)
         for name, value in fit.parameters.items()
     ]
     description = f"PHM's predicted answers and their RMSE against {fit.name}, with six sliders."

@@ -8,8 +8,8 @@ import pandas as pd
 
 from boundedmind.charts.basic import finish
 from boundedmind.charts.explorables.controls import slider
-from boundedmind.charts.explorables.labels import PARAMETER_LABELS
 from boundedmind.charts.theme import GREY, RED, VIOLET
+from boundedmind.syllogisms.fitting.result import PARAMETER_WORDS
 from boundedmind.syllogisms.phm import PARAMETERS
 
 # Errors are rare, so their axis ends early.
@@ -50,7 +50,7 @@ def _histograms(draws: np.ndarray, bins: int) -> pd.DataFrame:
     rows = []
     for position, name in enumerate(PARAMETERS):
         end = AXIS_ENDS[name]
-        label = PARAMETER_LABELS[name]
+        label = PARAMETER_WORDS[name]
         of_each_person = []
         for own_draws in draws[..., position].T:
             density, _ = np.histogram(own_draws, bins, range=(0, end), density=True)
@@ -68,7 +68,7 @@ def among_people(people: pd.DataFrame) -> Any:
     """Everyone's posterior means, with a layer for the dataset "you", which a page fills in."""
     x = alt.X("mean:Q", title="Probability", scale=alt.Scale(domain=[0, 1]))
     y = alt.Y("parameter:N", scale=alt.Scale(domain=list(PARAMETERS)), title=None)
-    y = y.axis(labelExpr=f"{PARAMETER_LABELS}[datum.value]")
+    y = y.axis(labelExpr=f"{PARAMETER_WORDS}[datum.value]")
     others = alt.Chart().mark_tick(color=GREY, opacity=0.4).encode(x=x, y=y, tooltip=["mean:Q"])
 
     you = alt.Chart(alt.NamedData("you")).encode(y=y, tooltip=["mean:Q", "low:Q", "high:Q"])
