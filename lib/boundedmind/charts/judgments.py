@@ -8,18 +8,34 @@ import pandas as pd
 from boundedmind.charts.basic import intervals, scatter
 from boundedmind.sampling.experiments.analysis import Analysis
 
+# How a second question can relate to the first, as a reader would say it.
+_RELATIONS = {
+    "partial_overlap": "Overlap",
+    "no_overlap": "No overlap",
+    "similar_cue": "Similar cue",
+    "dissimilar_cue": "Dissimilar cue",
+}
+
 
 def deviations(analysis: Analysis, origin: str) -> Any:
-    """The second answer's deviation against the first's, as in Figures 5, 7 and 9."""
-    x = f"Q1 deviation ({origin})"
-    y = f"Q2 deviation ({origin})"
+    """How far the second answer is off against how far the first is, as in Figures 5, 7 and 9."""
+    trials = analysis.trials
+    x = f"First answer minus {_reference(trials, 'q1')}"
+    y = f"Second answer minus {_reference(trials, 'q2')}"
     frame = analysis.deviations.set_axis([x, y], axis="columns")
-    frame = frame.join(analysis.trials[["framing", "q2_relation"]])
-    panel = "q2_relation" if frame.q2_relation.nunique() > 1 else None
-    frame["q2_relation"] = frame.q2_relation.str.replace("_", " ")
-    frame = frame.sort_values(["q2_relation", "framing"])
-    description = f"Each trial's two deviations ({origin}), with a line for each framing."
-    return scatter(frame, x, y, description, colour="framing", panel=panel, line="fit")
+    frame["Framing"] = trials["framing"]
+    frame["Second question"] = trials["q2_relation"].replace(_RELATIONS).str.replace("_", " ")
+    frame = frame.sort_values(["Second question", "Framing"], ascending=[False, True])
+
+    panel = "Second question" if frame["Second question"].nunique() > 1 else None
+    description = f"Each trial's two answers ({origin}), with a line for each framing."
+    chart = scatter(frame, x, y, description, colour="Framing", panel=panel, line="fit")
+    return chart.properties(title=f"One dot for each trial ({origin})")
+
+
+def _reference(trials: pd.DataFrame, question: str) -> str:
+    """What `Analysis.deviations` measures the answers to a question from."""
+    return "truth" if f"{question}_deviation" in trials else "mean"
 
 
 def carry_over(sources: Mapping[str, pd.DataFrame], panel: str | None = None) -> Any:
@@ -29,7 +45,11 @@ def carry_over(sources: Mapping[str, pd.DataFrame], panel: str | None = None) ->
     shown = ["Source", "framing", "effect", "low", "high"]
     if panel:
         shown.append(panel)
-    x = "Q2 minus its packed baseline"
-    frame = frame[shown].rename(columns={"effect": x}).sort_values("framing", kind="stable")
-    description = "How far the framing of Q1 moves Q2, with one standard error, by source."
-    return intervals(frame, x, "Source", description, colour="framing", panel=panel, mark=0)
+    x = "Carry-over, in points"
+    frame = frame[shown].sort_values("framing", kind="stable")
+    frame = frame.rename(columns={"effect": x, "framing": "Framing"})
+    description = (
+        "How far the wording of the first question moves the second answer, "
+        "with one standard error, by source."
+    )
+    return intervals(frame, x, "Source", description, colour="Framing", panel=panel, mark=0)
