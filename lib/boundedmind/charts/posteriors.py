@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import altair as alt
 import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 
-from boundedmind.charts.basic import curves, intervals, scatter
+from boundedmind.charts.basic import DASHED, base, curves, finish, intervals, scatter
+from boundedmind.charts.theme import GREY
 from boundedmind.syllogisms.task import undirected
 
 if TYPE_CHECKING:
@@ -16,6 +18,18 @@ if TYPE_CHECKING:
 # A density is a histogram of this many bins, smoothed by a Gaussian whose sd is given in bins.
 DENSITY_BINS = 48
 SMOOTHING = 1.5
+# The panels of `shrinkage` are tall, so that the slopes of their lines can be told apart.
+SHRINKAGE_HEIGHT = 260
+
+# A min-answer's chance is named after the quantifier of the max-premise.
+_IN_WORDS = {
+    "p_A": "Min-answer, All",
+    "p_I": "Min-answer, Some",
+    "p_E": "Min-answer, No",
+    "p_O": "Min-answer, Some not",
+    "p_ent": "Entailment",
+    "p_err": "Each error",
+}
 
 
 def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:
@@ -24,7 +38,8 @@ def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:
     names = []
     for label, frame in draws.items():
         for name, values in frame.items():
-            parts.append(_density(values).assign(parameter=name, posterior=label))
+            title = _IN_WORDS.get(str(name), name)
+            parts.append(_density(values).assign(parameter=title, posterior=label))
             names.append(name)
     panel = "parameter" if names[0] != names[-1] else None
     table = pd.concat(parts)
@@ -43,6 +58,7 @@ def parameter_intervals(fit: "Posterior") -> Any:
     summaries = {label: group.summary() for label, group in groups.items()}
     frame = pd.concat(summaries, names=["group", "parameter"]).reset_index()
     frame = frame.rename(columns={"mean": "Probability"})
+    frame["parameter"] = frame.parameter.map(_IN_WORDS)
     colour = "group" if fit.groups else None
     description = f"Posterior means and 95% intervals of the parameters in {fit.name}."
     return intervals(frame, "Probability", "parameter", description, colour=colour)
@@ -58,9 +74,29 @@ def predictive_check(fit: "Posterior") -> Any:
 
 
 def shrinkage(fit: "Posterior", parameters: tuple[str, ...] = ("p_I", "p_O")) -> Any:
-    """Each person's estimate against their raw rate."""
-    frame = fit.people().query("parameter in @parameters").dropna()
-    frame = frame.drop(columns=["low", "high"])
-    frame = frame.rename(columns={"rate": "Raw rate", "mean": "Posterior mean"})
-    description = f"Each person's posterior mean against their raw rate in {fit.name}."
-    return scatter(frame, "Raw rate", "Posterior mean", description, panel="parameter")
+    """A line for each person, from their own raw rate to their posterior mean.
+
+    Lines that close in on the dashed line, which is the fit's overall mean, show shrinkage.
+    """
+    people = fit.people().query("parameter in @parameters").dropna()
+    ends = {"rate": "Own rate", "mean": "Model's estimate"}
+    frame = people.rename(columns=ends).melt(
+        id_vars=["person", "group", "parameter"],
+        value_vars=list(ends.values()),
+        var_name="Estimate",
+        value_name="Probability",
+    )
+    frame["Overall mean"] = frame.parameter.map(fit.parameters)
+    frame["parameter"] = frame.parameter.map(_IN_WORDS)
+
+    x_axis = alt.X("Estimate:N", sort=list(ends.values()), title=None)
+    x_axis = x_axis.scale(type="point", padding=0.3).axis(labelAngle=0)
+    chart = base(frame).encode(x=x_axis, y="Probability:Q", detail=["person:N", "group:N"])
+    overall = alt.Chart().encode(y=alt.Y("mean(Overall mean):Q", title="Probability"))
+    layers = [
+        chart.mark_line(strokeWidth=1, opacity=0.3),
+        chart.mark_circle(size=20, opacity=0.4),
+        overall.mark_rule(color=GREY, strokeDash=DASHED, strokeWidth=2),
+    ]
+    description = f"Each person's own rate, joined to their posterior mean, in {fit.name}."
+    return finish(layers, frame, description, "parameter", SHRINKAGE_HEIGHT)
