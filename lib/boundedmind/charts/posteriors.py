@@ -10,6 +10,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from boundedmind.charts.basic import DASHED, base, curves, finish, intervals, scatter
 from boundedmind.charts.theme import GREY
+from boundedmind.syllogisms.fitting.result import PARAMETER_WORDS
 from boundedmind.syllogisms.task import undirected
 
 if TYPE_CHECKING:
@@ -21,16 +22,6 @@ SMOOTHING = 1.5
 # The panels of `shrinkage` are tall, so that the slopes of their lines can be told apart.
 SHRINKAGE_HEIGHT = 260
 
-# A min-answer's chance is named after the quantifier of the max-premise.
-_IN_WORDS = {
-    "p_A": "Min-answer, All",
-    "p_I": "Min-answer, Some",
-    "p_E": "Min-answer, No",
-    "p_O": "Min-answer, Some not",
-    "p_ent": "Entailment",
-    "p_err": "Each error",
-}
-
 
 def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:
     """One panel for each column of the draws, and one curve for each label."""
@@ -38,7 +29,7 @@ def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:
     names = []
     for label, frame in draws.items():
         for name, values in frame.items():
-            title = _IN_WORDS.get(str(name), name)
+            title = PARAMETER_WORDS.get(str(name), name)
             parts.append(_density(values).assign(parameter=title, posterior=label))
             names.append(name)
     panel = "parameter" if names[0] != names[-1] else None
@@ -58,7 +49,7 @@ def parameter_intervals(fit: "Posterior") -> Any:
     summaries = {label: group.summary() for label, group in groups.items()}
     frame = pd.concat(summaries, names=["group", "parameter"]).reset_index()
     frame = frame.rename(columns={"mean": "Probability"})
-    frame["parameter"] = frame.parameter.map(_IN_WORDS)
+    frame["parameter"] = frame.parameter.map(PARAMETER_WORDS)
     colour = "group" if fit.groups else None
     description = f"Posterior means and 95% intervals of the parameters in {fit.name}."
     return intervals(frame, "Probability", "parameter", description, colour=colour)
@@ -87,7 +78,7 @@ def shrinkage(fit: "Posterior", parameters: tuple[str, ...] = ("p_I", "p_O")) ->
         value_name="Probability",
     )
     frame["Overall mean"] = frame.parameter.map(fit.parameters)
-    frame["parameter"] = frame.parameter.map(_IN_WORDS)
+    frame["parameter"] = frame.parameter.map(PARAMETER_WORDS)
 
     x_axis = alt.X("Estimate:N", sort=list(ends.values()), title=None)
     x_axis = x_axis.scale(type="point", padding=0.3).axis(labelAngle=0)
