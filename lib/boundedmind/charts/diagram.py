@@ -12,7 +12,8 @@ import pandas as pd
 from boundedmind.charts.theme import VIOLET
 from boundedmind.syllogisms.diagram import DIAGRAM
 
-QUESTIONS = {"G3": "G3: attached?", "G1": "G1: min-quantifier?", "G2": "G2: entailed?"}
+QUESTIONS = {"G3": "Attached direction?", "G1": "Min-quantifier?", "G2": "Entailed quantifier?"}
+LEAVES = {"p_max": "min-answer", "p_ent": "entailed", "p_err": "error"}
 FIRST_QUESTION = "G3"
 
 
@@ -39,7 +40,7 @@ class Edge(NamedTuple):
 def decision_diagram() -> Any:
     """The paper's Figure 1, drawn from the same `DIAGRAM` that `diagram.walk` follows."""
     nodes, edges = _layout()
-    x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-0.5, 1.25], nice=False))
+    x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-0.5, 1.3], nice=False))
     y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[3.3, -0.4], nice=False))
 
     of_edges = alt.Chart(pd.DataFrame(edges))
@@ -52,8 +53,9 @@ def decision_diagram() -> Any:
     return alt.layer(lines, answers, names).properties(
         width=300,
         height=260,
-        description="A conclusion that fails attachment gets p_err. Otherwise it gets p_max if it "
-        "has the min-quantifier, p_ent if it has the entailed one, and p_err if it has neither.",
+        description="A conclusion that runs against attachment is an error. Otherwise it is the "
+        "min-answer if it has the min-quantifier, the entailed answer if it has the entailed "
+        "quantifier, and an error if it has neither.",
     )
 
 
@@ -68,18 +70,18 @@ def _layout() -> tuple[list[Node], list[Edge]]:
         leads_to = {"yes": yes, "no": no}
         sideways, downwards = ("no", "yes") if yes in DIAGRAM else ("yes", "no")
         nodes.append(Node(x=0, y=level, name=QUESTIONS[current]))
-        nodes.append(Node(x=1, y=level, name=leads_to[sideways]))
+        nodes.append(Node(x=1, y=level, name=LEAVES[leads_to[sideways]]))
         edges.append(_edge_to_the_right(level, sideways))
         edges.append(_edge_downwards(level, downwards))
         current = leads_to[downwards]
         level += 1
-    nodes.append(Node(x=0, y=level, name=current))
+    nodes.append(Node(x=0, y=level, name=LEAVES[current]))
     return nodes, edges
 
 
 def _edge_to_the_right(level: int, answer: str) -> Edge:
     """The line spans the gap between the two texts, and its label stands above it."""
-    return Edge(x=0.52, y=level, x2=0.8, y2=level, tx=0.66, ty=level - 0.17, name=answer)
+    return Edge(x=0.5, y=level, x2=0.7, y2=level, tx=0.6, ty=level - 0.17, name=answer)
 
 
 def _edge_downwards(level: int, answer: str) -> Edge:

@@ -5,22 +5,56 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from boundedmind.charts.basic import finish, in_order, scatter, tooltips
-from boundedmind.charts.theme import BLUE, GREY, RED, colour_scale
+from boundedmind.charts.basic import finish, in_order, scatter
+from boundedmind.charts.theme import BLUE, COLOURS, GREY, RED, colour_scale
 from boundedmind.released import moved_from
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.logic import valid_answers
-from boundedmind.syllogisms.task import SENTENCES, undirected
+from boundedmind.syllogisms.task import NVC, SENTENCES, Syllogism, in_words, undirected
 
 GRID_HEIGHT = 250
 # A grey that is all but transparent, and so is faint on a light page and on a dark one.
 FAINT_GREY = GREY + "10"
+# An answer without its direction, as a legend or a tooltip names it.
+ANSWER_NAMES = {
+    "A": "All",
+    "M": "Most",
+    "F": "Few",
+    "I": "Some",
+    "E": "No",
+    "O": "Some … not",
+    NVC: "Nothing follows",
+}
+LEGEND_COLUMNS = 3
 
 
 def cells(**tables: pd.DataFrame) -> pd.DataFrame:
     """Tables of syllogisms × answers as one tidy table, with a column for each."""
     stacked = {name: table.stack() for name, table in tables.items()}
     return pd.DataFrame(stacked).rename_axis(["syllogism", "answer"]).reset_index()
+
+
+def _with_words(frame: pd.DataFrame) -> pd.DataFrame:
+    """The cells with their codes spelt out, in the columns `Premises` and `Answer`."""
+    return frame.assign(
+        Premises=frame.syllogism.map(_premises_in_words),
+        Answer=frame.answer.map(_answer_in_words),
+    )
+
+
+def _premises_in_words(code: str) -> str:
+    first, second = Syllogism(code).premises
+    return f"{in_words(first)}. {in_words(second)}. ({code})"
+
+
+def _answer_in_words(answer: str) -> str:
+    return ANSWER_NAMES.get(answer) or in_words(answer)
+
+
+def _tooltip(*shares: str) -> list[Any]:
+    """The words for a cell, and then these columns of it."""
+    values = [alt.Tooltip(f"{name}:Q", title=name.capitalize(), format=".3f") for name in shares]
+    return ["Premises:N", "Answer:N", *values]
 
 
 def grid(frame: pd.DataFrame, layers: list[Any], description: str) -> Any:
@@ -57,8 +91,8 @@ def share_layer(answers: pd.Index) -> alt.Chart:
 
 def answer_grid(table: pd.DataFrame, description: str, mark_valid: bool = False) -> Any:
     """Every answer to every syllogism at a glance; `mark_valid` outlines the valid ones of nine."""
-    frame = cells(share=table)
-    layers = [share_layer(table.columns)]
+    frame = _with_words(cells(share=table))
+    layers = [share_layer(table.columns).encode(tooltip=_tooltip("share"))]
     if mark_valid:
         frame["valid"] = [
             answer in valid_answers(syllogism)
@@ -77,16 +111,33 @@ def residual_grid(fit: Fit) -> Any:
         domain=[-largest, 0, largest], range=[BLUE, FAINT_GREY, RED], interpolate="rgb"
     )
     colour = alt.Color("gap:Q", scale=scale, title="Observed − predicted")
-    layer = alt.Chart().mark_rect().encode(color=colour, tooltip=tooltips(frame))
-    return grid(frame, [layer], f"Observed minus predicted share of each answer in {fit.name}.")
+    tooltip = _tooltip("observed", "predicted", "gap")
+    layer = alt.Chart().mark_rect().encode(color=colour, tooltip=tooltip)
+    description = f"Observed minus predicted share of each answer in {fit.name}."
+    return grid(_with_words(frame), [layer], description)
 
 
 def observed_against_predicted(fit: Fit) -> Any:
     """One point for each answer to each syllogism."""
     frame = cells(**{"Predicted share": fit.predicted, "Observed share": fit.observed})
-    frame["quantifier"] = frame.answer.map(undirected)
+    quantifiers = frame.answer.map(undirected)
+    frame = _with_words(frame).drop(columns=["syllogism", "answer"])
+    frame["Quantifier"] = quantifiers.map(ANSWER_NAMES)
     description = f"Observed against predicted share of each answer in {fit.name}."
-    return scatter(frame, "Predicted share", "Observed share", description, colour="quantifier")
+    chart = scatter(frame, "Predicted share", "Observed share", description)
+    points, diagonal = chart.layer
+    chart.layer = [points.encode(color=_colour_by_name(in_order(quantifiers))), diagonal]
+    return chart
+
+
+def _colour_by_name(quantifiers: list[str]) -> alt.Color:
+    """Each quantifier in the colour that it has through the book, under its name in words."""
+    scale = alt.Scale(
+        domain=[ANSWER_NAMES[quantifier] for quantifier in quantifiers],
+        range=[COLOURS[quantifier] for quantifier in quantifiers],
+    )
+    legend = alt.Legend(title=None, columns=LEGEND_COLUMNS, symbolOpacity=1)
+    return alt.Color("Quantifier:N", scale=scale, legend=legend)
 
 
 __getattr__ = moved_from(__name__)
