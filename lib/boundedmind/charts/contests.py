@@ -10,24 +10,44 @@ from boundedmind.charts.basic import intervals, scatter
 # A 95% interval reaches this many standard errors to each side.
 Z_95 = 1.96
 
+# What readers see in place of the library's names of models. Any other name is shown as it is.
+MODEL_NAMES = {
+    "habits": "Habits",
+    "phm": "PHM, personal",
+    "phm_pooled": "PHM, pooled",
+    "phm_table": "PHM, as a list",
+    "few_samples": "Few samples",
+    "logic": "Logic",
+    "atmosphere": "Atmosphere",
+    "matching": "Matching",
+    "transset": "TransSet",
+    "conversion": "Conversion",
+    "mental_models": "Mental models",
+    "psycop": "PSYCOP",
+    "verbal_models": "Verbal models",
+    "most_frequent": "Most frequent answer",
+    "guessing": "Guessing",
+}
+
 
 def gains(scores: Mapping[str, pd.DataFrame], measure: str = "log_loss") -> Any:
     """Paired gains in "log_loss" or "accuracy", from labelled tables of `Comparison.scores`."""
-    title = f"Gain in {measure.replace('_', ' ')} over the most frequent answer"
+    title = f"Gain in {measure.replace('_', ' ')}"
     columns = {
         f"{measure}_gain": title,
         f"{measure}_gain_low": "low",
         f"{measure}_gain_high": "high",
     }
-    frame = pd.concat(scores, names=["scored", "model"])
+    frame = pd.concat(scores, names=["Scored", "Model"]).rename(index=MODEL_NAMES, level="Model")
     frame = frame[list(columns)].rename(columns=columns).reset_index()
-    colour = "scored" if len(scores) > 1 else None
-    return intervals(frame, title, "model", f"{title}, for each model.", colour=colour, mark=0)
+    colour = "Scored" if len(scores) > 1 else None
+    description = f"{title} over the most frequent answer, for each model."
+    return intervals(frame, title, "Model", description, colour=colour, mark=0)
 
 
 def calibration(bins: pd.DataFrame) -> Any:
     """Observed against predicted rates, from `Comparison.calibration`."""
-    frame = bins.reset_index().drop(columns="tenth")
+    frame = bins.rename(index=MODEL_NAMES, level="name").reset_index().drop(columns="tenth")
     rate = frame.observed
     standard_error = (rate * (1 - rate) / frame.n) ** 0.5
     frame["low"] = (rate - Z_95 * standard_error).clip(lower=0)
@@ -35,6 +55,6 @@ def calibration(bins: pd.DataFrame) -> Any:
 
     x = "Predicted probability"
     y = "Share of those answers given"
-    frame = frame.rename(columns={"predicted": x, "observed": y})
+    frame = frame.rename(columns={"name": "Model", "predicted": x, "observed": y, "n": "Cases"})
     description = "How often answers were given, by their predicted chance."
-    return scatter(frame, x, y, description, colour="name")
+    return scatter(frame, x, y, description, colour="Model")
