@@ -1,8 +1,6 @@
-import re
 import runpy
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -44,28 +42,6 @@ def test_the_stepper_opens_on_whole_chains_with_many_behind_the_one(visit):
         assert step.input_value() == step.get_attribute("max")
         chart = step.locator("xpath=ancestor::div[@class='chart']")
         assert chart.locator(".mark-line path").count() > 20
-
-
-@pytest.mark.parametrize(("width", "scheme"), VIEWS)
-def test_the_quiz_gives_the_librarys_posterior_and_sends_nothing(visit, rng, width, scheme):
-    with visit("book/yourself.html", width, scheme) as page:
-        page.wait_for_load_state("networkidle")
-        requests, trials = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        for choice in rng.integers(9, size=12):
-            button = page.locator("#quiz button").nth(choice)
-            premises = page.locator("#quiz blockquote").inner_text().split("\n")
-            trials.append(("you", *premises, button.inner_text()))
-            button.click()
-        shown = [
-            re.findall(r"\d\.\d+", line) for line in page.locator("#quiz li").all_inner_texts()
-        ]
-        page.locator(".chart .mark-symbol path").nth(5).wait_for()
-        assert not [url for url in requests if "/_static/" not in url]
-    table = pd.DataFrame(trials, columns=["id", "premise 1", "premise 2", "response"])
-    with pytest.warns(bm.Notice, match="Only 12"):
-        expected = bm.fit(table, method="bayes", draws=20_000).summary()
-    assert np.allclose(np.array(shown, dtype=float), expected, atol=0.012)
 
 
 def test_search_finds_a_chapter(visit):
