@@ -19,14 +19,14 @@ def test_every_figure_among_the_results_is_a_computed_one():
     scores = datasets.table("contest_scores").query("study == 'rg16' and adapting")
     accuracy = scores[scores.noise == "uniform"].set_index(["protocol", "name"]).accuracy
     computed = [
-        f"{fit.rmse:.1f}",
+        f"{fit.rmse:.0f}",
         f"{swap['mean'].corr(swap.human_mean):.2f}",
         f"{accuracy['ten folds', 'habits']:.3f}",
         f"{accuracy['ten folds', 'most_frequent']:.3f}",
         f"{accuracy['published split', 'habits']:.3f}",
         f"{datasets.table('published_predictors').accuracy.max():.3f}",
     ]
-    assert re.findall(r"\d*\.\d+", RESULTS) == [figure.removeprefix("0") for figure in computed]
+    assert re.findall(r"\.?\d+", RESULTS) == [figure.removeprefix("0") for figure in computed]
 
 
 def test_the_picture_shows_the_stored_means():

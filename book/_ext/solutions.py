@@ -18,11 +18,14 @@ def fold_solutions(app: Sphinx, page: nodes.document) -> None:
         title, *body = section.children
         if title.astext() != HEADING:
             continue
+        # How to cite a chapter is added at its very end, which is under its last solution.
+        citation = [node for node in body if "cite" in node["classes"]]
         opening = '<details class="solution"><summary>Show a solution</summary>'
         folded = [
             nodes.raw("", opening, format="html"),
-            *body,
+            *(node for node in body if node not in citation),
             nodes.raw("", "</details>", format="html"),
+            *citation,
         ]
         section.replace_self(nodes.container("", *folded))
 
