@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jupytext
 import yaml
 from pybtex.database import parse_file
 from sphinx.application import Sphinx
@@ -17,7 +16,7 @@ from sphinx.errors import ConfigError
 
 from boundedmind import __version__
 from boundedmind.datasets import DATA
-from boundedmind.tools.references import references
+from boundedmind.tools.references import references, software_reference
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORD = "book/citing"
@@ -25,6 +24,8 @@ LIBRARIES = (
     "numpy scipy pandas pymc nutpie arviz numba scikit-learn statsmodels altair jupyter-book"
 )
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
+ADDRESS = re.compile(r"https://\S+")
+PLACE_OF_CITATION = "<!-- The citation of the whole book goes here. -->"
 SEED = re.compile(r"(?:default_rng\(|seed=|seed: int = |SEED = )(\d+)")
 
 
@@ -54,15 +55,11 @@ def add_buttons(app: Sphinx, page: str, template: str, context: Any, tree: Any) 
     source = ROOT / f"{page}.md"
     if not source.is_file() or "jupytext" not in front_matter(source.read_text(encoding="utf-8")):
         return
-    notebook = Path(app.outdir, f"{page}.ipynb")
-    notebook.parent.mkdir(parents=True, exist_ok=True)
-    jupytext.write(jupytext.read(source), notebook)
-
     binder = launch_address(app.config.html_theme_options, page)
     launch = binder or context["pathto"]("book/rerunning")
     buttons = (
         f'<p class="page-buttons"><a href="{launch}">Run this page</a> '
-        f'<a href="{notebook.name}" download>Download the notebook</a></p>'
+        f'<a href="{source.stem}.ipynb" download>Download the notebook</a></p>'
     )
     context["body"] = context["body"].replace("</h1>", f"</h1>{buttons}", 1)
 
@@ -88,7 +85,7 @@ def papers_of(page: str, text: str) -> list[str]:
 def citation(app: Sphinx, page: str, text: str) -> str:
     """The box that ends a chapter, as Markdown: its papers first, and then the chapter itself."""
     keys = papers_of(page, text)
-    originals = "\n\n".join(references(keys))
+    originals = ADDRESS.sub(r"<\g<0>>", "\n\n".join(references(keys)))
     paper_or_papers = "paper" if len(keys) == 1 else "papers"
     title = re.findall("^# (.*)", text, re.MULTILINE)[0]
     config = app.config
@@ -99,6 +96,22 @@ def citation(app: Sphinx, page: str, text: str) -> str:
         f"For what is computed here, add:\n\n{config.author} ({config.copyright}). “{title}”. In "
         f"*{config.html_title}*, version {__version__}. {url}\n:::\n"
     )
+
+
+def book_citation(url: str) -> str:
+    """The whole book as a reference and as BibTeX, in Markdown blocks that have a copy button."""
+    about = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    fields = {
+        # The second pair of braces keeps BibTeX from looking for a surname, or changing capitals.
+        "author": f"{{{about['authors'][0]['name']}}}",
+        "title": f"{{{about['title']}}}",
+        "year": about["date-released"].year,
+        "note": f"Version {about['version']}",
+        "url": url,
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    reference = f"{software_reference()} {url}".strip()
+    return f"```text\n{reference}\n```\n\n```bibtex\n@misc{{boundedmind,\n{lines}}}\n```"
 
 
 def record() -> str:
@@ -158,6 +171,8 @@ def extend(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] += citation(app, page, source[0])
     elif page == RECORD:
         app.env.note_reread()
+        url = app.config.html_theme_options.get("repository_url", "")
+        source[0] = source[0].replace(PLACE_OF_CITATION, book_citation(url))
         source[0] += "\n" + record() + "\n"
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from pybtex.database import parse_string
 
-from boundedmind import datasets
+from boundedmind import __version__, datasets
+from boundedmind.tools.references import SOFTWARE_CITATION, software_reference
 
 jupytext = pytest.importorskip("jupytext")
 errors = pytest.importorskip("sphinx.errors")
@@ -58,3 +60,15 @@ def test_the_papers_become_metadata_of_a_notebook_and_not_a_cell():
 
 def test_checksums_reach_into_the_folders_of_data():
     assert "`computed/pooled_counts.csv`" in citing.checksums()
+
+
+def test_the_citation_file_the_bibtex_and_the_reports_cite_the_same_work():
+    bibtex = citing.book_citation("https://example.org/book").partition("```bibtex")[2]
+    work = parse_string(bibtex.strip("`"), "bibtex").entries["boundedmind"]
+    author = str(work.persons["author"][0]).strip("{}")
+    title = work.fields["title"].strip("{}")
+    year = work.fields["year"]
+    assert work.fields["note"] == f"Version {__version__}"
+    assert work.fields["url"] == "https://example.org/book"
+    assert software_reference().startswith(f"{author}. ({year}). {title} (Version {__version__})")
+    assert f"({author}, {year})" == SOFTWARE_CITATION

@@ -6,7 +6,7 @@ import boundedmind
 from boundedmind import charts
 from boundedmind.sampling.experiments.analysis import QUESTIONS, Analysis
 from boundedmind.tools.html.page import Report, Section, data_checks
-from boundedmind.tools.references import references
+from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
 
 METHODS = (
     "We analysed the judgments as Dasgupta et al. (2018) did. Effects of unpacking the first "
@@ -98,5 +98,6 @@ def _in_words(condition: tuple[str, ...]) -> str:
 
 
 def _methods() -> Section:
-    text = METHODS.format(boundedmind.__version__)
-    return Section("Methods and references").say(text, *references(["dasgupta2018"]))
+    text = METHODS.format(f"{boundedmind.__version__} {SOFTWARE_CITATION}")
+    works = [*references(["dasgupta2018"]), software_reference()]
+    return Section("Methods and references").say(text, *works)

@@ -9,7 +9,7 @@ from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.study import Study
 from boundedmind.tools.html.findings import REPLICATES, Findings
 from boundedmind.tools.html.page import Section
-from boundedmind.tools.references import references
+from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
 
 
 class Passage(NamedTuple):
@@ -33,11 +33,13 @@ def methods_section(findings: Findings) -> Section:
     if findings.comparison is not None:
         passages.append(_on_bootstrap(findings.study))
         passages.append(_on_comparison(findings.comparison))
-    passages.append(Passage(f"All analyses used boundedmind {boundedmind.__version__}."))
+    software = f"boundedmind {boundedmind.__version__} {SOFTWARE_CITATION}"
+    passages.append(Passage(f"All analyses used {software}."))
 
     paragraph = " ".join(passage.text for passage in passages)
     cited = [key for passage in passages for key in passage.cited]
-    return Section("Methods and references").say(paragraph, *references(cited))
+    works = [*references(cited), software_reference()]
+    return Section("Methods and references").say(paragraph, *works)
 
 
 def _on_least_squares(point: Fit) -> Passage:
