@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install book test browser-test lab-test lint data check-data bench clean
+.PHONY: install book notebooks test browser-test lab-test lint data check-data bench clean
 
 install: $(READY)
 
@@ -15,6 +15,9 @@ $(READY): requirements.txt pyproject.toml
 # Warnings are errors. With --keep-going, the next build would pass with a number missing.
 book: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter-book build . --warningiserror
+
+notebooks: $(READY)
+	$(BIN)/python book/_ext/notebooks.py
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup tests --doctest-modules lib

@@ -30,6 +30,7 @@ sphinx:
   local_extensions:
     citing: book/_ext
     freshness: book/_ext
+    notebooks: book/_ext
     site_parts: book/_ext
     solutions: book/_ext
   recursive_update: true

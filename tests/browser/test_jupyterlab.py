@@ -8,6 +8,7 @@ that have a time limit, which `evaluate`, `count`, `all` and `keyboard` do not.
 
 import os
 import re
+import runpy
 import secrets
 import shutil
 import socket
@@ -28,6 +29,7 @@ from playwright.sync_api import expect
 from boundedmind.charts.theme import MIME_TYPE
 
 ROOT = Path(__file__).parents[2]
+write_notebook = runpy.run_path(str(ROOT / "book/_ext/notebooks.py"))["write"]
 QUICK_PAGES = [
     "chapters/syllogisms/syllogisms.md",  # a grid, a histogram and panels
     "chapters/syllogisms/equations.md",  # a diagram
@@ -39,6 +41,9 @@ SECONDS_TO_ANSWER = 60
 PATIENCE = SECONDS_TO_ANSWER * 1000  # Playwright counts in milliseconds
 SECONDS_TO_RUN = 600
 INLINE_EXPRESSION = re.compile(r"\{eval\}`([^`]+)`")
+LINK_TO_NOTEBOOK = re.compile(r"\[(?P<words>[\w ]+)\]\((?P<path>[\w./-]+\.ipynb)\)")
+# A role, a directive or a key of the bibliography.
+SITE_MARKUP = re.compile(r"\{(cite|eq|term|dropdown)|:::|Unknown (Role|Directive)|[a-z]{4}20\d\d")
 
 
 def chosen_pages():
@@ -63,6 +68,7 @@ class Lab:
 
     origin: str
     token: str
+    root: Path
     notebook: Path
 
 
@@ -95,10 +101,8 @@ def decline_news(environment):
 @pytest.fixture
 def lab(source, tmp_path):
     """A server for this page alone, so that no page inherits a kernel or a workspace."""
-    notebook = tmp_path / "notebooks" / Path(source).with_suffix(".ipynb").name
-    notebook.parent.mkdir()
-    convert = [sys.executable, "-m", "jupytext", "--quiet", "--to", "ipynb"]
-    subprocess.run([*convert, "--output", notebook, ROOT / source], check=True)
+    root = tmp_path / "notebooks"
+    notebook = write_notebook(ROOT / source, root)
 
     port = free_port()
     token = secrets.token_hex()
@@ -108,7 +112,7 @@ def lab(source, tmp_path):
         "--ip=127.0.0.1",
         f"--port={port}",
         "--ServerApp.port_retries=0",
-        f"--ServerApp.root_dir={notebook.parent}",
+        f"--ServerApp.root_dir={root}",
         f"--IdentityProvider.token={token}",
         # The server would otherwise ask the network for news, updates and extensions.
         "--LabApp.news_url=None",
@@ -127,7 +131,7 @@ def lab(source, tmp_path):
 
     try:
         wait_until(is_listening, SECONDS_TO_ANSWER, "JupyterLab did not start.")
-        yield Lab(f"http://127.0.0.1:{port}", token, notebook)
+        yield Lab(f"http://127.0.0.1:{port}", token, root, notebook)
     finally:
         server.terminate()
         server.wait(SECONDS_TO_ANSWER)
@@ -145,7 +149,8 @@ def tab(browser, lab):
     context.set_default_timeout(PATIENCE)
     context.route(lambda url: not url.startswith(lab.origin), lambda route: route.abort())
     page = context.new_page()
-    page.goto(f"{lab.origin}/lab/tree/{lab.notebook.name}?token={lab.token}")
+    path = lab.notebook.relative_to(lab.root).as_posix()
+    page.goto(f"{lab.origin}/lab/tree/{path}?token={lab.token}")
     wait_for_the_kernel(page)
     yield page
     context.close()
@@ -234,10 +239,51 @@ def assert_numbers_are_filled_in(cell, shown):
         expect(prose.get_by_text(expression, exact=True)).to_have_count(0, timeout=PATIENCE)
 
 
+def solution_headings(lab):
+    cells = nbformat.read(lab.notebook, 4).cells
+    return [number for number, cell in enumerate(cells) if cell.source.endswith("# Solution")]
+
+
+def assert_starts_folded(tab, lab):
+    for number in solution_headings(lab):
+        expect(cell_in(tab, number + 1)).to_be_attached(timeout=PATIENCE)
+        expect(cell_in(tab, number + 1)).to_be_hidden(timeout=PATIENCE)
+    for number, cell in enumerate(nbformat.read(lab.notebook, 4).cells):
+        if {"hide-input", "hide-cell", "remove-input"} & set(cell.metadata.get("tags", [])):
+            placeholder = cell_in(tab, number).locator(".jp-InputPlaceholder")
+            expect(placeholder).to_be_attached(timeout=PATIENCE)
+
+
+def unfold_solutions(tab, lab):
+    for number in solution_headings(lab):
+        cell_in(tab, number).hover()
+        cell_in(tab, number).locator(".jp-collapseHeadingButton").click()
+        expect(cell_in(tab, number + 1)).to_be_visible(timeout=PATIENCE)
+
+
+def assert_prose_is_readable(shown):
+    expect(shown.locator(".myst")).not_to_contain_text(SITE_MARKUP, timeout=PATIENCE)
+    expect(shown.locator(".katex-error")).to_have_count(0, timeout=PATIENCE)
+
+
+def assert_a_link_opens_a_notebook(tab, lab):
+    """Follow the first link to another page with code, if there is one."""
+    for number, cell in enumerate(nbformat.read(lab.notebook, 4).cells):
+        if link := LINK_TO_NOTEBOOK.search(cell.source):
+            target = (lab.notebook.parent / link["path"]).resolve()
+            write_notebook(ROOT / target.relative_to(lab.root).with_suffix(".md"), lab.root)
+            cell_in(tab, number).get_by_role("link", name=link["words"]).first.click()
+            panel = tab.get_by_role("tabpanel", name=target.name)
+            panel.locator(".jp-CodeCell").first.wait_for()
+            return
+
+
 @pytest.mark.parametrize("source", chosen_pages())
-def test_a_page_reruns_with_its_charts_and_numbers(source, lab, tab):
+def test_a_page_reads_well_and_reruns_with_its_charts_and_numbers(source, lab, tab):
     wait_for_the_prose(tab, lab)
+    assert_starts_folded(tab, lab)
     run_all_cells(tab)
+    unfold_solutions(tab, lab)
     notebook = save(tab, lab)
     drawn = 0
     for number, cell in enumerate(notebook.cells):
@@ -248,8 +294,10 @@ def test_a_page_reruns_with_its_charts_and_numbers(source, lab, tab):
             drawn += assert_charts_are_drawn(cell, shown, in_colour=source not in GREY_PAGES)
         else:
             assert_numbers_are_filled_in(cell, shown)
+            assert_prose_is_readable(shown)
     captions = sum(cell.source.count("**What to see.**") for cell in notebook.cells)
     assert drawn == captions
+    assert_a_link_opens_a_notebook(tab, lab)
 
 
 @pytest.mark.parametrize("source", QUICK_PAGES[:1])
