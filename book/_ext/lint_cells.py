@@ -25,8 +25,16 @@ def pages_with_code() -> list[Path]:
 
 def ruff(*arguments: str | Path) -> bool:
     """Whether ruff is content."""
-    settings = ["--config", ROOT / "pyproject.toml", "--line-length", str(LINE_LENGTH)]
-    command = [sys.executable, "-m", "ruff", *arguments, *settings, "--quiet", "--no-cache"]
+    settings = ["--config", str(ROOT / "pyproject.toml"), "--line-length", str(LINE_LENGTH)]
+    command = [
+        sys.executable,
+        "-m",
+        "ruff",
+        *map(str, arguments),
+        *settings,
+        "--quiet",
+        "--no-cache",
+    ]
     return subprocess.run(command, cwd=ROOT).returncode == 0
 
 

@@ -145,7 +145,7 @@ def _tabulate(model: PHM, answers: tuple[str, ...]) -> Table:
     names = _possible_parameters(model.quantifiers)
     full = Table.from_function(model.cell, names, answers, all_syllogisms(model.quantifiers))
     is_used = full.design.any(axis=(0, 1))
-    used_names = tuple(compress(names, is_used))
+    used_names = tuple(compress(names, is_used))  # type: ignore[arg-type]
     return replace(full, parameters=used_names, design=full.design[..., is_used])
 
 

@@ -54,7 +54,7 @@ def main(arguments: list[str] | None = None) -> int:
     if as_json:
         _print_json(result)
     else:
-        print(repr(result))
+        _print_text(repr(result))
     return SUCCESS
 
 
@@ -120,6 +120,12 @@ def _command_asked_for(arguments: list[str]) -> list[str]:
     """The first argument that is no option, in a list that is empty if there is none."""
     words = [argument for argument in arguments if not argument.startswith("-")]
     return words[:1]
+
+
+def _print_text(text: str) -> None:
+    """A terminal that lacks a character, such as ±, gets a question mark in its place."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, errors="replace").decode(encoding))
 
 
 def _print_json(result: Any) -> None:

@@ -43,6 +43,7 @@ def test_a_second_question_takes_any_scheme(command, scheme):
     [
         "cause,prior,fever\nflu,0.1,0.8\ncold,0.2,0.1\n",
         "Our network\n\nIllness;Prior;Fever\nFlu ;0,1;0,8\n\ncold;0,2;0,1\n",
+        "cause,prior,remarks,fever\nflu,0.1,checked,0.8\ncold,0.2,,0.1\n",
         "prior,fever,cluster,disease\n10%,80%,a,flu\n20 %,10%,,cold\n",
     ],
 )

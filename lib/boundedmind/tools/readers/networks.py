@@ -49,6 +49,12 @@ def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None
     others = [column for column in found.cells if column not in roles.values()]
     if "cause" not in roles and others:
         roles["cause"] = others.pop(0)
+    remarks = [column for column in others if _holds_only_words(found, column)]
+    if remarks:
+        found.notices.append(
+            f"These columns hold words and were ignored: {listing(remarks, 'and')}."
+        )
+        others = [column for column in others if column not in remarks]
     if not others:
         raise InputError(f"{found.name} has no column for an effect. {LAYOUT}")
 
@@ -69,6 +75,12 @@ def _header_score(cells: list[str]) -> int:
     """A header names the roles. Failing that, any row of several cells serves for the message."""
     filled = [cell for cell in cells if cell]
     return 2 * count_roles(cells, ROLES, None) + int(len(filled) > 1)
+
+
+def _holds_only_words(sheet: Sheet, column: str) -> bool:
+    """Whether a column has text, and no digit anywhere in it."""
+    filled = sheet.cells[column][~sheet.missing(column)].astype(str)
+    return not filled.empty and not filled.str.contains(r"\d").any()
 
 
 def _causes(sheet: Sheet, column: str) -> tuple[str, ...]:
