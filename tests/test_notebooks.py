@@ -26,6 +26,10 @@ kernelspec: {display_name: Python 3, language: python, name: python3}
 See [again](coins.md#coins) and [the notes](notes.md).
 
 $$
+q = 1
+$$
+
+$$
 p = 1/2
 $$ (toss)
 
@@ -63,9 +67,9 @@ def cells(tmp_path):
 def test_citations_equations_terms_and_links_are_rewritten(cells):
     assert cells[0].source == (
         "# Coins\n\n"
-        "Elflein and Ragni (2018) use (1) and a walk (Zhu et al., 2020; Rubin, 1981).\n"
+        "Elflein and Ragni (2018) use (2) and a walk (Zhu et al., 2020; Rubin, 1981).\n"
         "See [again](coins.ipynb) and [the notes](notes.md).\n\n"
-        "$$\np = 1/2\n\\tag{1}\n$$"
+        "$$\nq = 1\n$$\n\n$$\np = 1/2\n$$"
     )
     assert cells[-2].source.startswith("## Terms on this page\n\n**Chain.** ")
     assert cells[-1].source.startswith("## References\n\nElflein, L.")

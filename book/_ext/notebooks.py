@@ -25,7 +25,7 @@ HIDING_TAGS = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
 CHECKS_COMMENT = "# Checks that the text is true of the results.\n"
 
 CITATION = re.compile(r"\{cite:(?P<form>[tp])\}`(?P<keys>[^`]+)`")
-EQUATION_LABEL = re.compile(r"\s*\$\$ *\((?P<label>[\w-]+)\)$", re.MULTILINE)
+EQUATION = re.compile(r"(?P<formula>\$\$.+?\$\$)(?: *\((?P<label>[\w-]+)\))?", re.DOTALL)
 EQUATION_REFERENCE = re.compile(r"\{eq\}`(?P<label>[^`]+)`")
 TERM = re.compile(r"\{term\}`(?P<words>[^`<]+?)(?:\s*<(?P<term>[^`>]+)>)?`")
 LINK_TO_PAGE = re.compile(r"\]\((?P<path>[\w./-]+)\.md(?:#[\w-]+)?\)")
@@ -67,8 +67,9 @@ def glossary() -> dict[str, str]:
 
 
 def equation_numbers(page: Path) -> dict[str, int]:
-    """The number of each labelled equation, counted from the top of its page."""
-    return {label: n for n, label in enumerate(EQUATION_LABEL.findall(read(page)), start=1)}
+    """The number of each labelled equation, as jupyterlab-myst counts: with the unlabelled."""
+    labels = [equation["label"] for equation in EQUATION.finditer(read(page))]
+    return {label: number for number, label in enumerate(labels, start=1) if label}
 
 
 def title(page: Path) -> str:
@@ -90,7 +91,7 @@ class Prose:
     def rewrite(self, text: str) -> str:
         text = TARGET.sub("", text)
         text = CITATION.sub(self.citation, text)
-        text = EQUATION_LABEL.sub(self.equation_number, text)
+        text = EQUATION.sub(r"\g<formula>", text)
         text = EQUATION_REFERENCE.sub(self.equation_reference, text)
         text = TERM.sub(self.term, text)
         return LINK_TO_PAGE.sub(self.link, text)
@@ -104,9 +105,6 @@ class Prose:
         if match["form"] == "t":
             return ", ".join(f"{who} ({year})" for who, year in named)
         return "(" + "; ".join(f"{who}, {year}" for who, year in named) + ")"
-
-    def equation_number(self, match: re.Match[str]) -> str:
-        return f"\n\\tag{{{equation_numbers(self.page)[match['label']]}}}\n$$"
 
     def equation_reference(self, match: re.Match[str]) -> str:
         for page in [self.page, *pages_with_code()]:
@@ -168,7 +166,7 @@ def as_notebook(page: Path) -> NotebookNode:
     """A page as a notebook that has not been run."""
     notebook = jupytext.read(page)
     prose = Prose(page)
-    cells = []
+    cells: list[NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cells += map(prose_cell, split_at_headings(prose.rewrite(cell.source)))

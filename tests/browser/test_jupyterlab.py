@@ -137,9 +137,9 @@ def lab(source, tmp_path):
         server.wait(SECONDS_TO_ANSWER)
 
 
-def wait_for_the_kernel(tab):
+def wait_for_the_kernel(tab, seconds=SECONDS_TO_ANSWER):
     # The toolbar's indicator says "idle" before there is a kernel. The status bar does not.
-    tab.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
+    tab.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for(timeout=seconds * 1000)
 
 
 @pytest.fixture
@@ -172,17 +172,20 @@ def wait_for_the_prose(tab, lab):
             cell_in(tab, number).locator(".myst code").first.wait_for(state="attached")
 
 
-def run_all_cells(tab):
+def run_all_cells(tab, lab):
     choose(tab, "Run", "runmenu:run-all")
 
     def has_finished():
-        shown = tab.locator(".jp-Notebook").text_content()
-        return "[1]:" in shown and "[*]:" not in shown
+        # A collapsed cell does not show whether it has run, but the saved notebook does.
+        wait_for_the_kernel(tab, SECONDS_TO_RUN)
+        code = [cell for cell in save(tab, lab).cells if cell.cell_type == "code"]
+        has_failed = any(out.output_type == "error" for cell in code for out in cell.outputs)
+        return has_failed or code[-1].execution_count
 
     try:
         wait_until(has_finished, SECONDS_TO_RUN, "The cells are still running.")
     except NoAnswer:
-        pytest.fail(f"The tab is frozen: it gave no answer for {SECONDS_TO_ANSWER} seconds.")
+        pytest.fail("The tab is frozen, or a cell never ends.")
     wait_for_the_kernel(tab)
 
 
@@ -282,7 +285,7 @@ def assert_a_link_opens_a_notebook(tab, lab):
 def test_a_page_reads_well_and_reruns_with_its_charts_and_numbers(source, lab, tab):
     wait_for_the_prose(tab, lab)
     assert_starts_folded(tab, lab)
-    run_all_cells(tab)
+    run_all_cells(tab, lab)
     unfold_solutions(tab, lab)
     notebook = save(tab, lab)
     drawn = 0
