@@ -145,3 +145,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         scratch.write_text("half")
         raise ZeroDivisionError
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("out", "old")]
+
+
+@pytest.mark.parametrize("name", ["bbj95", "rg16"])
+def test_a_bundled_table_has_its_answers_in_the_order_of_the_models(name):
+    assert list(load(name).proportions().columns) == ["A", "I", "E", "O", "NVC"]

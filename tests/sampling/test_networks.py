@@ -210,3 +210,30 @@ def test_a_world_of_ones_own_needs_only_a_score_a_proposal_and_a_start(rng):
     pair = reuse.Pair(Suspects(), first, second, rng, 900, 900, 100)
     assert pair.answer.mean() == pytest.approx(15 / 38, abs=0.015)
     assert reuse.adaptive(pair).mean() == pytest.approx(33 / 38, abs=0.02)
+
+
+def test_common_cues_are_the_eight_likeliest_effects_that_have_a_cause():
+    effects = tuple("abcdefghij")
+    rising = Network(("flu",), effects, [0.5], [np.arange(10) / 10])
+    assert rising.common_cues() == list("jihgfedc")
+    assert replace(rising, strengths=[[0.3] + [0] * 9]).common_cues() == ["a"]
+
+
+def test_with_one_common_cue_no_other_counts_as_similar():
+    assert Network(("flu",), ("fever",), [0.5], [[0.8]]).threshold() == 0
+
+
+def test_an_effect_may_have_a_name_that_starts_with_not():
+    network = Network(("flu",), ("not hungry",), [0.5], [[0.5]], leak=0.2)
+    assert network.posterior("not hungry")["flu"] == pytest.approx(0.6 / (0.6 + 0.2))
+
+
+def test_clusters_favour_no_cause_unless_a_locality_is_given(rng):
+    network = random_network(rng, clusters=("a", "a", "b", "b"))
+    assert network.flip_chances(network.all_hypotheses()) == pytest.approx(1 / 4)
+
+
+@pytest.mark.parametrize("locality", [0, np.inf])
+def test_a_locality_is_positive_and_finite(locality, rng):
+    with pytest.raises(InputError, match="locality"):
+        random_network(rng, locality=locality)

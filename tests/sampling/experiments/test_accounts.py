@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.linalg import block_diag
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 from statsmodels.formula.api import ols
 
 from boundedmind.sampling.experiments import accounts, designs, recovery
@@ -80,3 +80,69 @@ def test_reuse_gains_over_a_bias_only_where_there_is_reuse(bank, rng):
 def test_gains_are_totals_with_the_error_of_a_total():
     logs = pd.DataFrame({"none + bias": [-5.0, -6.0, -7.0], "other": [-4.0, -4.0, -4.0]})
     assert accounts.gains(logs).loc["other"].tolist() == pytest.approx([6, 3**0.5])
+
+
+def test_a_mixture_of_loads_has_the_moments_of_all_its_judgments_together(rng):
+    judged = rng.normal([[[30], [50]], [[70], [40]]], 10, (2, 2, 6))  # questions × loads × people
+
+    def moments(pair):
+        (variance_1, covariance), (_, variance_2) = np.cov(pair, bias=True)
+        return [*pair.mean(axis=1), variance_1, variance_2, covariance]
+
+    by_load = np.transpose([moments(judged[:, load]) for load in (0, 1)])[:, np.newaxis]
+    together = np.array(moments(judged.reshape(2, -1)))[:, np.newaxis]
+    p = {"gain": 0.8, "noise": 9.0, "bias": 4.0}
+    answers, cells, train = rng.uniform(0, 100, (2, 3)), np.zeros((2, 3), int), np.zeros(3, bool)
+    mixed, pooled = (
+        Account(tuple(p), given.repeat(3, axis=1), answers, cells).log_likelihood(p, train)
+        for given in (by_load, together)
+    )
+    assert mixed == pytest.approx(pooled)
+
+
+@pytest.mark.parametrize("is_known, means", [(True, [20, 60]), (False, [40, 40])])
+def test_loads_are_pooled_only_where_they_are_unknown(is_known, means):
+    loaded = [designs.Condition(1, "packed", "no_overlap", load) for load in ("q1", "q2")]
+    tables = [pd.DataFrame({"q1": q1, "none": [0, 10]}) for q1 in ([10, 30], [50, 70])]
+    trials = pd.DataFrame(loaded).assign(experiment=2, participant=0, q1=0, q2_deviation=0)
+    if not is_known:
+        trials = trials.drop(columns="load")
+    account = Account.of("none", trials, Bank(dict(zip(loaded, tables)), pd.DataFrame()))
+    assert account.moments[0].tolist() == means
+
+
+def test_each_person_is_scored_by_a_fit_to_the_other_folds(rng):
+    """With judgments that never vary, the fit is the mean and variance of the other answers."""
+    condition = designs.Condition(1, "packed", "partial_overlap", "none")
+    constant = Bank({condition: pd.DataFrame({"q1": [50, 50], "none": [50, 50]})}, pd.DataFrame())
+    second = np.array([-20.0, -5.0, 0.0, 10.0, 30.0])
+    trials = pd.DataFrame([condition] * 5).assign(
+        experiment=1, participant=range(5), q1=50, q2_deviation=second
+    )
+    others = np.array([np.delete(second, person) for person in range(5)])
+    expected = norm.logpdf(second, others.mean(axis=1), others.std(axis=1))
+    found = accounts.compare_accounts(trials, constant, rng, ["none"], folds=5)
+    assert found["none"].tolist() == pytest.approx(expected, abs=0.005)
+
+
+def test_a_fit_can_reach_no_bias_and_stops_at_the_most_noise():
+    # Each person's two second answers are opposite, which no shared bias would produce.
+    person = np.array([0, 0, 1, 1])
+    answers = np.array([[0, 0, 0, 0], [1, -1, 1, -1]])
+
+    def fit(size):
+        cells = np.zeros((2, 4), int)
+        return Account(
+            ("gain", "noise", "bias"), np.zeros((5, 4)), size * answers, cells, person
+        ).fit()
+
+    assert fit(5)["bias"] < 0.5
+    assert fit(500)["noise"] == pytest.approx(accounts.RANGES["noise"][1])
+
+
+def test_the_weight_is_the_share_of_the_first_judgment_in_the_second_answer(rng):
+    first, second = rng.uniform(0, 100, (2, 20))
+    moments = np.array([first, second, *np.zeros((3, 20))])
+    answers = np.array([first, 0.3 * first + 0.7 * second])
+    found = Account(("gain", "noise", "weight"), moments, answers, np.zeros((2, 20), int)).fit()
+    assert (found["gain"], found["weight"]) == pytest.approx((1, 0.3), abs=0.01)

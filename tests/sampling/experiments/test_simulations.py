@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from boundedmind import Reading
-from boundedmind.sampling.experiments import designs, effects
+from boundedmind.sampling.experiments import designs, effects, participants
 from boundedmind.sampling.experiments.designs import FRAMINGS, Condition
 from boundedmind.sampling.experiments.participants import Bank
 from boundedmind.sampling.queries import Query, exact_probability
@@ -78,3 +78,19 @@ def test_a_summary_carries_the_whole_effect_of_unpacking(rng):
     expected = first[carried.index] - first["packed"]
     assert (abs(carried.effect - expected) < 5 * carried.error).all()
     assert expected["typical"] > 5 * carried.error["typical"]
+
+
+def test_anchoring_moves_only_the_second_answer_towards_the_first(rng):
+    judgments = {CONDITION: pd.DataFrame({"q1": [20.0], "none": [80.0]})}
+    truth = pd.DataFrame({CONDITION: {"q1": 30, "q2": 60}}).T
+    plan = pd.DataFrame({"experiment": 1, "participant": 0, **CONDITION._asdict()}, index=[7])
+    trials = Bank(judgments, truth).respond(plan, "anchoring", rng, noise=0, weight=0.25)
+    assert trials[["q1", "q2"]].to_numpy().tolist() == [[20, 65]]
+    assert "index" not in trials
+
+
+def test_a_bank_holds_all_three_experiments_unless_told_otherwise(rng, monkeypatch):
+    asked = []
+    monkeypatch.setattr(participants, "conditions", lambda number: asked.append(number) or ())
+    Bank.draw(rng)
+    assert asked == [1, 2, 3]

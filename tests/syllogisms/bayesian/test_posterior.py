@@ -154,6 +154,7 @@ def test_a_lone_group_with_a_lone_answer(three_people):
     fit = pooled.fit_pooled(study, by="arm", draws=10)
     assert list(fit.groups["x"].observed.index) == ["AA1"]
     assert "differences" not in fit.to_dict()
+    assert fit.predictive()["mean"].sum() == pytest.approx(1)
 
 
 def test_a_saved_fit_opens_the_same_unless_it_is_newer(by_arm, tmp_path):
@@ -213,3 +214,11 @@ def test_the_trait_model_reports_its_own_people(three_people, fake_posterior, fi
     p_err = fit.people().query("parameter == 'p_err'")["mean"]
     assert p_err.tolist() == pytest.approx([0.01, 0.02, 0.03])
     assert "person" not in fit.arrays["posterior"]
+
+
+def test_a_simulated_study_that_ties_with_the_real_one_counts_towards_p():
+    """The one answer given is the rarest, at 1/16, so nothing but itself fits as badly."""
+    firm = Prior(**dict.fromkeys(tree.BRANCHES, (1e9, 1e9)) | {"theta_A": (1e9, 3e9)})
+    counts = pd.DataFrame([[1, 0, 0, 0, 0]], ["AA1"], ["A", "I", "E", "O", "NVC"])
+    fit = pooled.fit_pooled(Study.from_counts("one answer", counts), prior=firm, draws=250)
+    assert fit.check().p["deviance"] == pytest.approx(1 / 16, abs=0.025)

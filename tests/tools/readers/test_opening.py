@@ -154,3 +154,8 @@ def test_numbers_as_people_write_them(saved):
     assert sheet.numbers("n").dropna().to_dict() == {2: 12.5, 3: -3, 4: 1000}
     with pytest.raises(InputError, match='row 5: "inf" under task is not a number'):
         sheet.numbers("task")
+
+
+def test_a_workbook_of_two_sheets_says_which_was_read(workbook):
+    path = workbook(empty=[], data=[HEADER, ["AA1", "A"]])
+    assert opened(path).notices == ['Only the sheet "data" was read.']

@@ -86,3 +86,7 @@ def test_a_quantifier_that_was_not_asked_is_left_out_of_the_check(check):
 def test_a_wrong_centre_fails_on_means_and_a_wrong_spread_on_covariances(check):
     assert check(CENTRE + 0.15, SPREAD, asked=[28, 20, 12, 4]).p["means"] == 0
     assert check(CENTRE, 4 * SPREAD, asked=[28, 20, 12, 4]).p["covariances"] == 0
+
+
+def test_a_study_that_ties_with_every_simulated_one_passes_its_check(check):
+    assert check(CENTRE, SPREAD, asked=[0, 0, 0, 0]).p.tolist() == [1, 1]
