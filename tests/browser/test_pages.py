@@ -105,4 +105,4 @@ def test_the_ledger_has_a_section_for_every_paper():
     html = unescape((SITE / "book/claims.html").read_text())
     places = [html.index(f">{paper.title}<") for paper in claims.papers()]
     assert places == sorted(places)
-    assert html.count('<table class="ledger">') == len(places)
+    assert html.count('<table class="ledger">') == len(claims.findings())
