@@ -6,6 +6,7 @@ import pytest
 import boundedmind as bm
 from boundedmind.errors import listing
 from boundedmind.sampling.reuse import SCHEMES
+from boundedmind.sampling.settings import SAMPLES
 from boundedmind.syllogisms.fitting.point_estimates import ESTIMATORS
 from boundedmind.tools import cli
 from boundedmind.tools.options import for_data, for_fit
@@ -89,5 +90,5 @@ def test_the_whole_parser_knows_the_options_of_every_command():
     assert parse(["fit", "rg16"]).method == "rmse"
     assert parse(["compare", "rg16", "--models", "phm, logic"]).models == ["phm", "logic"]
     assert parse(["report", "rg16"]).output == "report.html"
-    assert parse(["judge", "--cue", "table"]).samples == 230
+    assert parse(["judge", "--cue", "table"]).samples == SAMPLES
     assert parse(["claims", "--json"]).json
