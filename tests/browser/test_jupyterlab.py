@@ -259,8 +259,7 @@ def assert_starts_folded(tab, lab):
 
 def unfold_solutions(tab, lab):
     for number in solution_headings(lab):
-        cell_in(tab, number).hover()
-        cell_in(tab, number).locator(".jp-collapseHeadingButton").click()
+        cell_in(tab, number).locator(".jp-showHiddenCellsButton").click()
         expect(cell_in(tab, number + 1)).to_be_visible(timeout=PATIENCE)
 
 
@@ -273,9 +272,13 @@ def assert_a_link_opens_a_notebook(tab, lab):
     """Follow the first link to another page with code, if there is one."""
     for number, cell in enumerate(nbformat.read(lab.notebook, 4).cells):
         if link := LINK_TO_NOTEBOOK.search(cell.source):
+            shown = cell_in(tab, number).get_by_role("link", name=link["words"])
+            cell_in(tab, number).scroll_into_view_if_needed()
+            if not shown.count():  # it lies in a folded note
+                continue
             target = (lab.notebook.parent / link["path"]).resolve()
             write_notebook(ROOT / target.relative_to(lab.root).with_suffix(".md"), lab.root)
-            cell_in(tab, number).get_by_role("link", name=link["words"]).first.click()
+            shown.first.click()
             panel = tab.get_by_role("tabpanel", name=target.name)
             panel.locator(".jp-CodeCell").first.wait_for()
             return

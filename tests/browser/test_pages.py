@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 import jupytext
 import pytest
 
-from boundedmind import claims
+from boundedmind import claims, datasets
 from boundedmind.tools.references import references
 
 ROOT = Path(__file__).parents[2]
@@ -106,3 +106,4 @@ def test_the_ledger_has_a_section_for_every_paper():
     places = [html.index(f">{paper.title}<") for paper in claims.papers()]
     assert places == sorted(places)
     assert html.count('<table class="ledger">') == len(claims.findings())
+    assert html.count(">(chapter)</a>") == len(datasets.toml("claims")["claim"])
