@@ -56,6 +56,17 @@ def test_the_compiled_sampler_follows_the_transition_matrix(proposal, steps, rng
     assert np.allclose(visited, np.linalg.matrix_power(matrix, steps)[start], atol=0.006)
 
 
+def test_objects_that_a_topic_rules_out_stay_apart(rng):
+    # Objects 0 and 2 share no topic, and object 3 has none. The two meet only through object 1.
+    topics = np.array([[0.5, 0.5, 0, 0], [0, 0.25, 0.75, 0]])
+    weights = np.array([0.4, 0.6])
+    _, last = kernel.run_chains(weights, topics, np.zeros((40_000, 2)), 300, np.eye(4) > 0, rng)
+    visited = np.bincount(last @ [4, 1], minlength=16).reshape(4, 4) / len(last)
+    exact = np.einsum("t,ti,tj->ij", weights, topics, topics)
+    assert (visited[exact == 0] == 0).all()
+    assert np.allclose(visited, exact, atol=0.01)
+
+
 def test_compiled_and_plain_agree_on_the_real_scenes(rng):
     model = ade20k()
     start = np.array([model.index(name) for name in ("chair", "cow", "dome", "pie", "bird", "bed")])

@@ -5,10 +5,13 @@ Each chain has its own random stream, so the draws do not depend on the number o
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
-from numba import njit, uint64
+from numba import int64, njit, uint64
 
 # Below this many steps, starting threads costs more than it saves.
 THREADED_FROM = 1_000_000
+# A step divides by the probability of the object that leaves, so none may be zero. This stands
+# in for zero: it is too small to be sampled, and large enough for a product of twenty.
+IMPOSSIBLE = 1e-14
 
 
 def run_chains(
@@ -31,7 +34,8 @@ def run_chains(
     seeds = rng.integers(2**64, size=len(states), dtype=np.uint64)
     hits = np.zeros((len(states), len(members)), dtype=np.int64)
     # Scaling each object to about 1 keeps a product of k of them in range.
-    table = np.ascontiguousarray(topics.T * topics.shape[1])
+    scaled = topics.T * topics.shape[1]
+    table = np.ascontiguousarray(np.maximum(scaled, IMPOSSIBLE))
     change_all = proposal == "all"
 
     if not threads:
@@ -60,40 +64,25 @@ def _random(seed: np.uint64) -> tuple[np.uint64, np.uint64]:
 @njit(inline="always")
 def _below(bits: np.uint64, n: int) -> int:
     """A whole number below n, from the low 32 bits."""
-    return int(((bits & uint64(0xFFFFFFFF)) * uint64(n)) >> uint64(32))
+    return int64(((bits & uint64(0xFFFFFFFF)) * uint64(n)) >> uint64(32))
 
 
 @njit(inline="always")
 def _uniform(bits: np.uint64) -> float:
     """A number from 0 up to 1, from the high 53 bits, which are as many as a float holds."""
-    return int(bits >> uint64(11)) * 2.0**-53
+    return int64(bits >> uint64(11)) * 2.0**-53
 
 
 @njit(inline="always")
-def _leave_one_out(
-    weights: np.ndarray, table: np.ndarray, h: np.ndarray, rest: np.ndarray
-) -> float:
-    """P(h | d). Fills `rest[i]` with each topic's probability of all objects but the i-th.
-
-    With these, a proposal that changes one object costs one product for each topic. A pass
-    forwards multiplies the objects before i, and a pass backwards those after it, whose running
-    product is kept in the spare row `rest[k]`.
-    """
-    k = len(h)
-    topics = len(weights)
-    for t in range(topics):
-        rest[0, t] = weights[t]
-        rest[k, t] = 1.0
-    for i in range(1, k):
-        for t in range(topics):
-            rest[i, t] = rest[i - 1, t] * table[h[i - 1], t]
-    for i in range(k - 1, -1, -1):
-        for t in range(topics):
-            rest[i, t] *= rest[k, t]
-            rest[k, t] *= table[h[i], t]
+def _probability(weights: np.ndarray, table: np.ndarray, h: np.ndarray, terms: np.ndarray) -> float:
+    """P(h | d), which is a sum with one term for each topic. Fills `terms` with those."""
     total = 0.0
-    for t in range(topics):
-        total += weights[t] * rest[k, t]
+    for t in range(len(weights)):
+        term = weights[t]
+        for i in range(len(h)):
+            term *= table[h[i], t]
+        terms[t] = term
+        total += term
     return total
 
 
@@ -110,19 +99,21 @@ def _walk(
 ) -> None:
     """Run each chain, add its counts to `hits`, and leave its last state in `states`.
 
-    `h` is the current hypothesis. The loops are written out, since Numba runs them faster than
-    operations on such short arrays.
+    `h` is the current hypothesis, and `terms` holds each topic's part of its probability. To swap
+    one object, each term is divided by the object that leaves and multiplied by the one that
+    comes. The loops are written out, since Numba runs them faster than operations on short arrays.
     """
     objects, topics = table.shape
     k = states.shape[1]
-    rest = np.empty((k + 1, topics))
+    inverse = 1 / table
+    terms = np.empty(topics)
     h = np.empty(k, np.int64)
     new = np.empty(k, np.int64)
     for chain in range(len(states)):
         for i in range(k):
             h[i] = states[chain, i]
         seed = seeds[chain]
-        current = _leave_one_out(weights, table, h, rest)
+        current = _probability(weights, table, h, terms)
         since = 0
         # One more turn than there are steps, in which the last state is counted.
         for step in range(steps[chain] + 1):
@@ -132,14 +123,14 @@ def _walk(
                 for i in range(k):
                     seed, bits = _random(seed)
                     new[i] = _below(bits, objects)
-                proposed = _leave_one_out(weights, table, new, rest)
+                proposed = _probability(weights, table, new, terms)
             else:
                 seed, bits = _random(seed)
                 place = _below(bits >> uint64(32), k)
                 choice = _below(bits, objects)
-                new[place] = choice
+                leaving = h[place]
                 for t in range(topics):
-                    proposed += rest[place, t] * table[choice, t]
+                    proposed += terms[t] * inverse[leaving, t] * table[choice, t]
             seed, bits = _random(seed)
             last = step == steps[chain]
             if not last and _uniform(bits) * current >= proposed:
@@ -150,10 +141,16 @@ def _walk(
                 for i in range(k):
                     inside |= members[m, h[i]]
                 hits[chain, m] += (step - since) if inside else 0
-            if not last:
+            if last:
+                break
+            if change_all:
                 for i in range(k):
-                    h[i] = new[i] if change_all or i == place else h[i]
-                current = _leave_one_out(weights, table, h, rest)
-                since = step
+                    h[i] = new[i]
+            else:
+                for t in range(topics):
+                    terms[t] *= inverse[leaving, t] * table[choice, t]
+                h[place] = choice
+            current = proposed
+            since = step
         for i in range(k):
             states[chain, i] = h[i]
