@@ -10,7 +10,10 @@ from numba import int64, njit, uint64
 # Below this many steps, starting threads costs more than it saves.
 THREADED_FROM = 1_000_000
 # A step divides by the probability of the object that leaves, so none may be zero. This stands
-# in for zero: it is too small to be sampled, and large enough for a product of twenty.
+# in for zero: it is too small to be sampled, yet a product of `settings.MAX_HIDDEN_OBJECTS` of them
+# is still a float above zero. That matters, since no later step could restore a term that is zero.
+# A chain that starts at an impossible hypothesis thus heads for a possible one, where `chains.walk`
+# takes any step. Fitted models rule no object out, so only one made by hand can show this.
 IMPOSSIBLE = 1e-14
 
 
@@ -118,7 +121,6 @@ def _walk(
         # One more turn than there are steps, in which the last state is counted.
         for step in range(steps[chain] + 1):
             proposed = 0.0
-            place = 0
             if change_all:
                 for i in range(k):
                     seed, bits = _random(seed)
