@@ -17,6 +17,8 @@ from .syllogisms.bayesian.people.planning import plan as plan
 from .syllogisms.bayesian.posterior import open_fit as open_fit
 from .syllogisms.bayesian.priors import Prior as Prior
 from .syllogisms.bundled import load as load
+from .syllogisms.prediction.entrants import AsPredictor as AsPredictor
+from .syllogisms.prediction.entrants import AsTheory as AsTheory
 from .syllogisms.study import Study as Study
 from .syllogisms.table import Table as Table
 from .syllogisms.task import Syllogism as Syllogism

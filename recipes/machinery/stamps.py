@@ -17,8 +17,14 @@ from recipes import Recipe
 from recipes.machinery.reach import reached_code
 
 PACKAGES = (Path(boundedmind.__file__).parent, Path(recipes.__file__).parent)
-# These refuse bad input and write files safely. Neither can change a number.
-LEFT_OUT = ("boundedmind.errors", "boundedmind.files")
+# These refuse bad input, write files safely, stop on Ctrl-C and say what was read. None can change
+# a number.
+LEFT_OUT = (
+    "boundedmind.errors",
+    "boundedmind.files",
+    "boundedmind.interrupts",
+    "boundedmind.provenance",
+)
 
 
 def stamp(recipe: Recipe, files: list[str]) -> str:

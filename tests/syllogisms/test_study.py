@@ -167,5 +167,5 @@ def test_a_split_keeps_the_order_of_labels_and_the_unlabelled(study):
 def test_an_exact_header_wins_over_one_in_another_case():
     study = Study.from_trials("both", TRIALS.assign(age=30))
     assert set(study.column("age")) == {30}
-    with pytest.raises(InputError, match="Use person, Age, age or sitting"):
+    with pytest.raises(InputError, match="Use person, syllogism, Age, age or sitting"):
         study.column("answer")

@@ -1,13 +1,16 @@
 """What people answered: a pooled table, and single trials or tallies where they are known."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from math import prod
 
 import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, choose, listing
+from boundedmind.provenance import Provenance
 from boundedmind.syllogisms import phm
+from boundedmind.syllogisms.statements import folded
 from boundedmind.syllogisms.task import (
     ANSWER_COUNTS,
     ANSWERS,
@@ -56,6 +59,10 @@ class Study:
         Counts by person and sitting (rows) and by `mood_and_kind` (columns), for bundled studies.
     endorsements
         Whether people could accept several conclusions, so that rows are no distributions.
+    provenance
+        The columns and rows that the study was read from.
+    renamed
+        The user's headers that go by another label among the trials, such as `{"id": "person"}`.
     """
 
     name: str
@@ -67,6 +74,8 @@ class Study:
     tallies: pd.DataFrame | None = None
     endorsements: bool = False
     notices: tuple[str, ...] = ()
+    provenance: Provenance | None = None
+    renamed: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         choose(self.rows, ROW_TREATMENTS, "a treatment of rows")
@@ -117,8 +126,8 @@ class Study:
         table = self.table.copy()
         if answers == 5 and self.directed:
             # Columns are folded by their labels, because a table may hold them in any order.
-            folded = table.T.groupby(undirected).sum().T
-            table = folded[list(ANSWERS[5])]
+            by_quantifier = table.T.groupby(undirected).sum().T
+            table = by_quantifier[list(ANSWERS[5])]
         if self.rows == "nvc_remainder":
             table[NVC] = 1 - table.drop(columns=NVC).sum(axis=1)
         elif self.rows == "renormalise":
@@ -134,8 +143,8 @@ class Study:
             )
         if self.asked is None:
             raise InputError(
-                f"{self.name} holds proportions, and this needs counts. Give the number of "
-                "people with --n (in Python, n=)."
+                f"{self.name} was read as shares, and this needs counts. Give the number of people "
+                "with --n (in Python, n=), or --cells counts if the cells are counts already."
             )
         # NVC taken as a remainder is negative where the published shares exceed 1.
         shares = self.proportions(answers).clip(lower=0)
@@ -165,22 +174,29 @@ class Study:
         """One study for each label in a column of the trials."""
         labels = self.column(by)
         assert self.trials is not None
-        return {
-            str(label): Study.from_trials(f"{self.name} ({by} = {label})", trials)
-            for label, trials in self.trials.groupby(labels, sort=False, dropna=False)
-        }
+        groups = {}
+        for label, trials in self.trials.groupby(labels, sort=False, dropna=False, observed=True):
+            group = Study.from_trials(f"{self.name} ({by} = {label})", trials)
+            groups[str(label)] = replace(group, renamed=self.renamed)
+        return groups
 
     def column(self, name: str) -> pd.Series:
-        """A column of the trials, such as a group label."""
+        """A column of the trials, such as a group label, by our name for it or by its header."""
         if self.trials is None:
             raise InputError(f'{self.name} holds pooled answers, so it has no column "{name}".')
-        offered = [header for header in self.trials if header not in ("syllogism", "answer")]
-        if name in offered:
-            return self.trials[name]
-        for header in offered:
-            if header.casefold() == name.strip().casefold():
-                return self.trials[header]
-        raise InputError(f'{self.name} has no column "{name}". Use {listing(offered)}.')
+        # Groups made of the answers themselves would differ by construction.
+        labels = {label: label for label in self.trials if label != "answer"}
+        labels = {
+            header: label for header, label in self.renamed.items() if label in labels
+        } | labels
+        if name in labels:
+            return self.trials[labels[name]]
+        for header, label in labels.items():
+            if folded(header).split() == folded(name).split():
+                return self.trials[label]
+        if self.renamed.get(name, name) == "answer":
+            raise InputError(f'"{name}" holds the answers themselves. Use {listing(labels)}.')
+        raise InputError(f'{self.name} has no column "{name}". Use {listing(labels)}.')
 
     def _check_answers(self, answers: int) -> None:
         """Refuse a number of answers that this study cannot give."""

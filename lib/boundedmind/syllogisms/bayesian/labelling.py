@@ -81,6 +81,7 @@ def assemble(
     whole_mean, *group_means = means
     about = about | _facts(study, answers, whole_mean)
     about["notices"] = [*study.notices, *about["notices"], *notices, *complaints]
+    about["read"] = study.provenance.to_dict() if study.provenance else None
     about["groups"] = {
         label: _facts(part, answers, mean)
         for (label, part), mean in zip(parts.items(), group_means)

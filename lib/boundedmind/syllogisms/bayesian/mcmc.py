@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from joblib import cpu_count
 
+from boundedmind.interrupts import never_swallowed
+
 CHAINS = 4
 MAX_R_HAT = 1.01
 MIN_ESS = 400
@@ -93,7 +95,7 @@ class Sampler:
         self.names = [variable.name for variable in model.free_RVs + model.deterministics]
         self.compiled = None
         if find_spec("nutpie"):
-            with _no_word_of_blas():
+            with never_swallowed(), _no_word_of_blas():
                 nutpie = quietly_import("nutpie")
                 self.compiled = nutpie.compile_pymc_model(model, freeze_model=False)
 
@@ -108,7 +110,8 @@ class Sampler:
         # A model marks the variables that are only its scaffolding with an underscore.
         reported = [name for name in self.names if not name.startswith("_")]
         for length, target_accept in attempts:
-            trace = self._sample(seed, length, target_accept, progress, data)
+            with never_swallowed():
+                trace = self._sample(seed, length, target_accept, progress, data)
             posterior = _dataset(trace["posterior"])[reported]
             stats = _dataset(trace["sample_stats"])
             diagnostics = diagnose(posterior, stats["diverging"].values)

@@ -13,6 +13,7 @@ from scipy.special import xlogy
 
 from boundedmind.errors import InputError
 from boundedmind.files import writing
+from boundedmind.provenance import Provenance
 from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.people import checks, implications
 from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, Fit, in_words
@@ -65,9 +66,11 @@ class Posterior(Fit):
         means = pd.Series(about["means"], PARAMETERS)
         groups: dict[str, Fit] = {}
         for position, (label, facts) in enumerate(about["groups"].items()):
-            about_group = about | facts | {"groups": {}}
+            about_group = about | facts | {"groups": {}, "read": None}
             groups[label] = cls.from_arrays(_arrays_of_group(arrays, position), about_group)
         table = PHM().table(len(counts.columns))
+        # Fits that the first release saved do not say what was read.
+        read = about.get("read")
         return cls(
             name=about["name"],
             method=about["method"],
@@ -78,6 +81,7 @@ class Posterior(Fit):
             predicted=table(means).loc[counts.index],
             notices=tuple(about["notices"]),
             groups=groups,
+            provenance=Provenance.from_dict(read) if read else None,
             arrays=arrays,
             about=about,
         )

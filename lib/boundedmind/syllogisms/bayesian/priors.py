@@ -11,6 +11,9 @@ Shapes = tuple[float, float]
 
 # The prior of a spread between people is a Gamma of this shape, whose density is 0 at 0.
 SPREAD_SHAPE = 2
+# Beyond these, a prior is a point or has no mass anywhere that a float can reach.
+LEAST_SETTING = 1e-15
+MOST_SETTING = 1e15
 
 
 @dataclass(frozen=True)
@@ -54,15 +57,16 @@ class Prior:
 def _checked(name: str, setting: object) -> tuple[float, ...] | float:
     """A setting as plain floats, which JSON can hold: a pair for a branch, and otherwise one."""
     value = np.asarray(setting, dtype=float)
-    positive = np.all(np.isfinite(value) & (value > 0))
+    positive = np.all((value >= LEAST_SETTING) & (value <= MOST_SETTING))
+    limits = f"from {LEAST_SETTING:g} to {MOST_SETTING:g}"
     if name in tree.BRANCHES:
         if value.shape != (2,) or not positive:
             raise InputError(
-                f"The prior for {name} must be two positive numbers, the shapes of a Beta."
+                f"The prior for {name} must be two positive numbers {limits}, the shapes of a Beta."
             )
         return tuple(value.tolist())
     if value.shape != () or not positive:
-        raise InputError(f"The prior for {name} must be a positive number.")
+        raise InputError(f"The prior for {name} must be a positive number {limits}.")
     return float(value)
 
 

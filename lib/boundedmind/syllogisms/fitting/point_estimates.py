@@ -78,6 +78,7 @@ def fit_table(
         n_trials=study.n_trials,
         on_bound=on_bound,
         notices=tuple(notices),
+        provenance=study.provenance,
     )
 
 

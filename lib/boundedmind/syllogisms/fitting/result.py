@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind import tables
+from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_text
 from boundedmind.syllogisms.fitting import estimators
 
 FORMAT_VERSION = 1
@@ -55,6 +56,8 @@ class Fit:
         Sentences on what should be known about the data or the fit.
     groups
         A separate fit for each label, when the study was split by a column.
+    provenance
+        The columns and rows that the study was read from.
     """
 
     name: str
@@ -67,6 +70,7 @@ class Fit:
     on_bound: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     groups: dict[str, "Fit"] = field(default_factory=dict)
+    provenance: Provenance | None = None
 
     @property
     def rmse(self) -> float:
@@ -103,17 +107,18 @@ class Fit:
         }
         if self.groups:
             result["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
-        return result
+        return lead_json(self.provenance, result)
 
     def __repr__(self) -> str:
         estimates = self.summary().T.to_string(float_format="{:.4f}".format, na_rep="-")
         lines = [self._heading(), estimates, f"RMSE {self.rmse:.4f}"]
         lines += [fill(f"Note: {notice}", NOTICE_WIDTH) for notice in self.notices]
         lines += [f"\n{group!r}" for group in self.groups.values()]
-        return "\n".join(lines)
+        return lead_text(self.provenance, "\n".join(lines))
 
     def _repr_html_(self) -> str:
-        return tables.result_as_html(self._tables_in_words(), self.notices)
+        lead = lead_sentences(self.provenance)
+        return tables.result_as_html(self._tables_in_words(), self.notices, lead)
 
     def _tables_in_words(self) -> dict[str, pd.DataFrame]:
         """What a notebook shows of this fit and of its groups, by caption."""

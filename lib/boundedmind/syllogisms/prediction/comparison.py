@@ -11,6 +11,7 @@ from scipy import stats
 
 from boundedmind import datasets, tables
 from boundedmind.errors import choose
+from boundedmind.provenance import lead_json, lead_sentences, lead_text
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.prediction import scoring
 from boundedmind.syllogisms.prediction.entrants import BASELINE, NOT_THEORIES
@@ -23,6 +24,8 @@ LOWER_IS_BETTER = ("log_loss",)
 
 # The quantile at the upper end of a 95% interval.
 UPPER_QUANTILE = 0.975
+# A standard error below this is 0 but for rounding.
+NO_SPREAD = 1e-9
 STEPS_IN_A_BLOCK = 8
 CALIBRATION_BINS = 10
 NOTE_WIDTH = 76
@@ -40,7 +43,8 @@ def trial_interval(values: np.ndarray, person: np.ndarray) -> TrialMean:
     """The mean over trials with a 95% interval that takes people, not trials, as independent.
 
     `person` numbers the person of each value. The standard error is the cluster-robust one, so
-    if everyone has as many trials, this is the t interval of the people's means.
+    if everyone has as many trials, this is the t interval of the people's means. There is no
+    interval (NaN) if people do not differ at all, since nothing then shows how much they could.
     """
     mean = float(values.mean())
     n_people = len(np.unique(person))
@@ -49,6 +53,8 @@ def trial_interval(values: np.ndarray, person: np.ndarray) -> TrialMean:
     deviation_of_person = np.bincount(person, weights=values - mean)
     variance_of_total = (deviation_of_person**2).sum() * n_people / (n_people - 1)
     standard_error = np.sqrt(variance_of_total) / len(values)
+    if standard_error < NO_SPREAD:
+        return TrialMean(mean, np.nan, np.nan)
     margin = stats.t.ppf(UPPER_QUANTILE, df=n_people - 1) * standard_error
     return TrialMean(mean, mean - margin, mean + margin)
 
@@ -121,7 +127,8 @@ class Comparison:
             for model, row in rows.items():
                 own = self.measure(name, model, adapt)
                 gains = other - own if name in LOWER_IS_BETTER else own - other
-                gain = trial_interval(gains, person)
+                # A model's gain over itself is known exactly.
+                gain = TrialMean(0, 0, 0) if model == against else trial_interval(gains, person)
                 row[name] = own.mean()
                 row[f"{name}_gain"] = gain.mean
                 row[f"{name}_gain_low"] = gain.low
@@ -201,7 +208,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
-        return {
+        result = {
             "format_version": 1,
             "data": self.study.name,
             "n_participants": self.trials._person.nunique(),
@@ -216,6 +223,7 @@ class Comparison:
             "best_theories": _records(self.best_theories()),
             "notices": list(self.notices),
         }
+        return lead_json(self.study.provenance, result)
 
     def __repr__(self) -> str:
         sizes = f"{self.trials._person.nunique():,} people, {len(self.trials):,} trials"
@@ -224,7 +232,7 @@ class Comparison:
             if not table.empty:
                 lines += ["", title, _as_text(table)]
         lines += [fill(f"Note: {notice}", NOTE_WIDTH) for notice in self.notices]
-        return "\n".join(lines)
+        return lead_text(self.study.provenance, "\n".join(lines))
 
     def _repr_html_(self) -> str:
         headers = {"accuracy": "Accuracy", "log_loss": "Log loss", "log_loss_gain": "Gain"}
@@ -233,7 +241,8 @@ class Comparison:
             f"{self.study.name}: scores on {self.trials._person.nunique():,} held-out people. "
             "The gain is how much lower the log loss is than that of the most frequent answer."
         )
-        return tables.result_as_html({caption: scores}, self.notices)
+        lead = lead_sentences(self.study.provenance)
+        return tables.result_as_html({caption: scores}, self.notices, lead)
 
     @property
     def _syllogisms(self) -> np.ndarray:
@@ -320,4 +329,4 @@ def _as_text(table: pd.DataFrame) -> str:
         short_headers[f"{name}_gain_low"] = "low"
         short_headers[f"{name}_gain_high"] = "high"
     table = table.rename(columns=short_headers).rename_axis(index=None, columns=None)
-    return table.to_string(float_format="%.3f")
+    return table.to_string(float_format="%.3f", na_rep="-")

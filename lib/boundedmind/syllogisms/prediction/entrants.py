@@ -7,16 +7,21 @@ To add one, write it in a new file, import it here, and give it a line in `ENTRA
         return [quantifier + "ac" for quantifier in syllogism.quantifiers]
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from inspect import signature
 from typing import Any
+
+import numpy as np
 
 from boundedmind.errors import InputError, choose
 from boundedmind.syllogisms.prediction import predictors, rivals
 from boundedmind.syllogisms.prediction.habits import habits
 from boundedmind.syllogisms.prediction.imagining import few_samples
-from boundedmind.syllogisms.prediction.interface import Predictor
+from boundedmind.syllogisms.prediction.interface import Fitted, Predictor
+from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.table import Table
+from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.variants import PHM
 
 BASELINE = "most_frequent"
@@ -35,11 +40,31 @@ NOT_THEORIES = ("habits", "phm_pooled", BASELINE, "guessing")
 Entries = str | Iterable[str] | Mapping[str, Any] | None
 
 
+@dataclass(frozen=True)
+class AsTheory:
+    """Marks a function as a theory: from a syllogism to answers, or to their probabilities."""
+
+    function: rivals.Theory
+
+    def __call__(self, syllogism: Syllogism) -> Collection[str]:
+        return self.function(syllogism)
+
+
+@dataclass(frozen=True)
+class AsPredictor:
+    """Marks a function as a predictor: from training people and a generator to a fitted model."""
+
+    function: Predictor
+
+    def __call__(self, train: Sequences, rng: np.random.Generator) -> Fitted:
+        return self.function(train, rng)
+
+
 def entries(models: Entries, answers: int, noise: str = "uniform") -> dict[str, Predictor]:
     """Predictors by name, from names of `ENTRANTS` or from a mapping of your own names to models.
 
-    A model is such a name, a `PHM`, a `Table`, a theory (a function of a syllogism), or a
-    predictor (a function of training sequences and a random generator).
+    A model is such a name, a `PHM`, a `Table`, an `AsTheory` or an `AsPredictor`. A bare function
+    will do where `lists_answers` can tell which of the last two it is.
     """
     choose(noise, predictors.NOISES, "a noise model")
     named = _by_name(models)
@@ -49,14 +74,55 @@ def entries(models: Entries, answers: int, noise: str = "uniform") -> dict[str, 
 
 
 def lists_answers(model: Any) -> bool:
-    """Whether a model is a function of a syllogism alone, and so needs a noise model."""
-    if isinstance(model, PHM | Table):
+    """Whether a model is a function of a syllogism alone, and so needs a noise model.
+
+    A bare function is a theory if it takes one argument, and a predictor if it needs two.
+    """
+    if isinstance(model, AsTheory):
+        return True
+    if isinstance(model, PHM | Table | AsPredictor) or not _takes(model, 1):
         return False
+    return not _takes(model, 2) or _answers_a_syllogism(model)
+
+
+def takes_noise(models: Entries) -> bool:
+    """Whether any of these models is a theory, on which alone a noise model has an effect."""
+    return any(lists_answers(_looked_up(model)) for model in _by_name(models).values())
+
+
+def _takes(function: Any, n_arguments: int) -> bool:
+    """Whether a function can be called with so many arguments."""
     try:
-        signature(model).bind("a syllogism")
+        signature(function).bind(*range(n_arguments))
     except TypeError:
         return False
     return True
+
+
+def _answers_a_syllogism(function: Any) -> bool:
+    """Try a function whose second argument has a default, and which could be of either kind."""
+    try:
+        returned = function(SYLLOGISMS[0])
+    except Exception as error:
+        if "rng" in signature(function).parameters:
+            return False
+        raise InputError(
+            f"{getattr(function, '__name__', 'A model')} could be a theory or a predictor, and it "
+            f"fails on a syllogism ({error!r}). Give it as AsTheory(...) or as AsPredictor(...)."
+        ) from error
+    return not hasattr(returned, "start")
+
+
+def _looked_up(model: Any) -> Any:
+    """The model itself, or the one of `ENTRANTS` that has this name."""
+    if isinstance(model, PHM | Table) or callable(model):
+        return model
+    if not isinstance(model, str):
+        raise InputError(
+            f"A {type(model).__name__} is not a model. Give a name such as phm, or a function."
+        )
+    choose(model, ENTRANTS, "a model")
+    return ENTRANTS[model]
 
 
 def _by_name(models: Entries) -> Mapping[str, Any]:
@@ -72,13 +138,11 @@ def _by_name(models: Entries) -> Mapping[str, Any]:
 
 def _as_predictor(model: Any, answers: int, noise: str) -> Predictor:
     """Any kind of model as a predictor of this many answers."""
-    if not isinstance(model, PHM | Table) and not callable(model):
-        choose(model, ENTRANTS, "a model")
-        model = ENTRANTS[model]
+    model = _looked_up(model)
     if isinstance(model, PHM):
         return predictors.from_table(model.table(answers))
     if isinstance(model, Table):
         return predictors.from_table(model)
     if lists_answers(model):
-        return predictors.noisy(rivals.allowed(model, answers), noise)
+        return predictors.noisy(rivals.weights(model, answers), noise)
     return model

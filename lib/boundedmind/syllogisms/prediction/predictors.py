@@ -98,8 +98,9 @@ def _population_prior(kinds: np.ndarray) -> priors.Prior:
 def noisy(allowed: np.ndarray, noise: str = "uniform") -> Predictor:
     """A theory with lapses, whose rate differs between people. `allowed` is 64 × answers.
 
-    A person picks evenly among the allowed answers, or lapses. A lapse is any answer ("uniform"),
-    an answer as often as others give it overall ("base_rate"), or NVC half of the time ("nvc").
+    A person picks among the allowed answers, evenly or by their weights, or lapses. A lapse is any
+    answer ("uniform"), an answer as often as others give it overall ("base_rate"), or NVC half of
+    the time ("nvc").
     """
     choose(noise, NOISES, "a noise model")
 

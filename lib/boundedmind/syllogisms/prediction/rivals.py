@@ -1,9 +1,13 @@
-"""Rival theories. A theory is a function from a syllogism to the answers that it allows."""
+"""Rival theories. A theory is a function from a syllogism to the answers that it allows.
 
-from collections.abc import Callable, Collection
+It may instead return a mapping from answers to their probabilities.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose
@@ -11,6 +15,13 @@ from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism, undirected
 
 Theory = Callable[[Syllogism], Collection[str]]
+
+WHAT_TO_RETURN = (
+    'Return a list of answers, such as ["Iac", "NVC"], or probabilities that sum to 1, such as '
+    '{"Iac": 0.8, "NVC": 0.2}.'
+)
+# Nine probabilities that were rounded to two places miss a sum of 1 by less than this.
+ROUNDED_SUM = 0.05
 
 NEGATIVE = {"E", "O"}
 PARTICULAR = {"I", "O"}
@@ -101,20 +112,53 @@ THEORIES: dict[str, Theory] = {
 
 def allowed(theory: Theory, answers: int = 9) -> np.ndarray:
     """64 × answers: whether a theory allows each answer."""
-    table = np.zeros((len(SYLLOGISMS), answers), dtype=bool)
+    return weights(theory, answers) > 0
+
+
+def weights(theory: Theory, answers: int = 9) -> np.ndarray:
+    """64 × answers: a theory's probability for each answer, or 1 for each that it lists."""
+    table = np.zeros((len(SYLLOGISMS), answers))
     for row, syllogism in enumerate(SYLLOGISMS):
-        for answer in _checked_answers(theory, syllogism):
-            label = answer if answers == 9 else undirected(answer)
-            table[row, ANSWERS[answers].index(label)] = True
+        returned = theory(syllogism)
+        if isinstance(returned, Mapping | pd.Series):
+            for answer, chance in _checked_chances(returned, syllogism).items():
+                table[row, _position(answer, answers, syllogism)] += chance
+        else:
+            for answer in _checked_list(returned, syllogism):
+                table[row, _position(answer, answers, syllogism)] = 1
     return table
 
 
-def _checked_answers(theory: Theory, syllogism: Syllogism) -> list[str]:
-    """What a theory allows, as a list of real answers. A theory may return a single one bare."""
-    returned = theory(syllogism)
-    if not returned:
+def _position(answer: str, answers: int, syllogism: Syllogism) -> int:
+    """The column of an answer that a theory gave, among five or nine."""
+    choose(answer, ANSWERS[9], f"an answer that a theory can give to {syllogism}")
+    label = answer if answers == 9 else undirected(answer)
+    return ANSWERS[answers].index(label)
+
+
+def _checked_list(returned: object, syllogism: Syllogism) -> list[str]:
+    """The answers that a theory lists. It may return a single one bare."""
+    if returned is not None and not isinstance(returned, Iterable):
+        raise InputError(f"For {syllogism}, the theory returns {returned!r}. {WHAT_TO_RETURN}")
+    listed = [returned] if isinstance(returned, str) else list(() if returned is None else returned)
+    if not listed:
         raise InputError(f"The theory allows no answer to {syllogism}. Return NVC at least.")
-    answers = [returned] if isinstance(returned, str) else list(returned)
-    for answer in answers:
-        choose(answer, ANSWERS[9], f"an answer that a theory can give to {syllogism}")
-    return answers
+    if not all(isinstance(answer, str) for answer in listed):
+        raise InputError(f"For {syllogism}, the theory returns {returned!r}. {WHAT_TO_RETURN}")
+    return listed
+
+
+def _checked_chances(returned: Mapping[str, float], syllogism: Syllogism) -> pd.Series:
+    """The probabilities that a theory gives, by answer."""
+    chances = pd.to_numeric(pd.Series(returned), errors="coerce").astype(float)
+    if not (chances >= 0).all():
+        raise InputError(
+            f"For {syllogism}, the theory gives a probability that is negative or no number. "
+            f"{WHAT_TO_RETURN}"
+        )
+    if abs(chances.sum() - 1) > ROUNDED_SUM:
+        raise InputError(
+            f"For {syllogism}, the theory's probabilities sum to {chances.sum():.4g}. "
+            f"{WHAT_TO_RETURN}"
+        )
+    return chances

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
+from boundedmind.numerals import UNCLEAR_COMMA, as_numbers
 from boundedmind.syllogisms.bayesian import counting
 from boundedmind.syllogisms.study import Study
 
@@ -40,17 +41,46 @@ def _covariate_terms(values: pd.Series, name: str, who: pd.DataFrame) -> pd.Data
     """The columns for one covariate, whose values must be all numbers or all labels."""
     if values.nunique() < 2:
         raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
-    numbers = pd.to_numeric(values, errors="coerce")
+    numbers = as_numbers(values)
     is_label = numbers.isna()
     if is_label.all():
+        _check_few_labels(values, name)
         return _against_first(values, name)
     if is_label.any():
         first = is_label.idxmax()
         raise InputError(
             f'"{name}" holds numbers, but person {who.person[first]} has "{values[first]}". '
-            "Write a number, with a decimal point, or leave that person out."
+            "Write a number, or leave that person out with --where."
         )
+    _check_commas(values, name, who)
+    if numbers.nunique() < 2:
+        raise InputError(f'"{name}" is one number, written in several ways. Drop it.')
     return pd.DataFrame({name: numbers / numbers.std()})
+
+
+def _check_few_labels(labels: pd.Series, name: str) -> None:
+    """Refuse what looks like numbers in a form that we cannot read, such as "25 years"."""
+    is_mostly_distinct = labels.nunique() > max(len(labels) / 2, 2)
+    if is_mostly_distinct and labels.str.contains(r"\d").all():
+        raise InputError(
+            f'"{name}" has {labels.nunique()} values among {len(labels)} people, such as '
+            f'"{labels.iloc[0]}". Write plain numbers for a slope, or a few labels for groups.'
+        )
+
+
+def _check_commas(values: pd.Series, name: str, who: pd.DataFrame) -> None:
+    """Refuse 1,200 beside 950, unless another value shows that commas mark decimals.
+
+    If all values have that form, the two readings differ by a factor, which is scaled away.
+    """
+    is_unclear = values.str.fullmatch(UNCLEAR_COMMA)
+    shows_decimals = values.str.contains(",") & ~is_unclear
+    if is_unclear.any() and not is_unclear.all() and not shows_decimals.any():
+        first = is_unclear.idxmax()
+        raise InputError(
+            f'Person {who.person[first]} has "{values[first]}" under "{name}", where the comma '
+            "could mark decimals or thousands. Write 1234 or 1.234."
+        )
 
 
 def _against_first(labels: pd.Series, name: str) -> pd.DataFrame:
@@ -61,7 +91,7 @@ def _against_first(labels: pd.Series, name: str) -> pd.DataFrame:
 
 def _per_person(study: Study, name: str) -> pd.Series:
     """Each person's one value in a column of the trials, as text."""
-    column = study.column(name).fillna("").astype(str)
+    column = study.column(name).astype(object).fillna("").astype(str)
     by_person = column.groupby(study.column("person"), sort=False)
     values = by_person.first()
     faults = {"several values": by_person.nunique() > 1, "no value": values == ""}
