@@ -18,6 +18,7 @@ NAMES = [
     "scenes",
     "unpacking",
     "recovery",
+    "claims",
 ]
 
 

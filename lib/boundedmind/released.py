@@ -15,6 +15,22 @@ from typing import Any
 
 PREFIX = "boundedmind."
 
+# The homes of readers that have had two paths.
+POOLED = ("tools.readers.forms.cells", "tools.readers.forms.totals", "tools.readers.forms.pooled")
+SHEETS = (
+    "tools.readers.headers",
+    "tools.readers.sheets",
+    "tools.readers.opening",
+    "tools.readers.opening.grids",
+)
+STATEMENTS = ("tools.readers.forms.statements", "syllogisms.statements")
+TRIALS = (
+    "tools.readers.forms.answers",
+    "tools.readers.forms.doubts",
+    "tools.readers.forms.wide",
+    "tools.readers.forms.trials",
+)
+
 # Each released module, and the modules that now hold its names.
 MOVED: dict[str, tuple[str, ...]] = {
     "charts.syllogisms": ("charts.diagram",),
@@ -85,23 +101,27 @@ MOVED: dict[str, tuple[str, ...]] = {
     ),
     "tools.comparing": ("tools.commands.compare",),
     "tools.fitting": ("tools.commands.fit",),
+    "tools.html.page": ("tools.html.drawing",),
     "tools.html.syllogisms": ("tools.html.findings",),
     "tools.judging": ("tools.commands.judge",),
-    "tools.readers.sheets": ("tools.readers.opening", "tools.readers.grids"),
-    "tools.readers.statements": ("syllogisms.statements",),
+    "tools.readers.grids": ("tools.readers.opening.grids",),
+    "tools.readers.opening": ("tools.readers.opening.frames",),
+    "tools.readers.pooled": POOLED,
+    "tools.readers.sheets": SHEETS,
+    "tools.readers.statements": STATEMENTS,
+    "tools.readers.syllogisms": ("tools.readers.forms.detection",),
+    "tools.readers.text_files": ("tools.readers.opening.text_files",),
+    "tools.readers.trials": TRIALS,
+    "tools.readers.workbooks": ("tools.readers.opening.workbooks",),
     "tools.reading.judgments": ("tools.readers.judgments",),
-    "tools.reading.pooled": ("tools.readers.pooled",),
-    "tools.reading.sheets": (
-        "tools.readers.sheets",
-        "tools.readers.opening",
-        "tools.readers.grids",
-    ),
-    "tools.reading.statements": ("tools.readers.statements", "syllogisms.statements"),
-    "tools.reading.studies": ("tools.readers.syllogisms",),
-    "tools.reading.trials": ("tools.readers.trials",),
+    "tools.reading.pooled": POOLED,
+    "tools.reading.sheets": SHEETS,
+    "tools.reading.statements": STATEMENTS,
+    "tools.reading.studies": ("tools.readers.forms.detection", "tools.readers.syllogisms"),
+    "tools.reading.trials": TRIALS,
     "tools.reporting": ("tools.commands.report",),
     "tools.reports.judgments": ("tools.html.judgments",),
-    "tools.reports.page": ("tools.html.page",),
+    "tools.reports.page": ("tools.html.drawing", "tools.html.page"),
     "tools.reports.syllogisms": ("tools.html.findings", "tools.html.syllogisms"),
     "tools.writing": ("tools.outputs",),
     "tools.reading": (),

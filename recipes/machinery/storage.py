@@ -2,6 +2,7 @@
 
 import json
 from io import StringIO
+from math import isclose
 from pathlib import Path
 
 import pandas as pd
@@ -40,7 +41,7 @@ def difference(path: Path, content: object) -> str | None:
     if not path.exists():
         return "it is missing"
     if not isinstance(content, pd.DataFrame):
-        is_same = path.read_text(encoding="utf-8") == as_text(content)
+        is_same = _is_close(json.loads(path.read_bytes()), json.loads(as_text(content)))
         return None if is_same else "its values are different"
 
     stored = pd.read_csv(path)
@@ -52,3 +53,14 @@ def difference(path: Path, content: object) -> str | None:
     except AssertionError as error:
         return str(error).splitlines()[0]
     return None
+
+
+def _is_close(stored: object, fresh: object) -> bool:
+    """Whether two values from JSON are the same, but for the last digits of their numbers."""
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        return _is_close(list(map(list, stored.items())), list(map(list, fresh.items())))
+    if isinstance(stored, list) and isinstance(fresh, list):
+        return len(stored) == len(fresh) and all(map(_is_close, stored, fresh))
+    if isinstance(stored, float) and isinstance(fresh, float):
+        return isclose(stored, fresh, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    return stored == fresh

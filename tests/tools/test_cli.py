@@ -92,3 +92,8 @@ def test_the_whole_parser_knows_the_options_of_every_command():
     assert parse(["report", "rg16"]).output == "report.html"
     assert parse(["judge", "--cue", "table"]).samples == SAMPLES
     assert parse(["claims", "--json"]).json
+
+
+def test_the_stored_claims_load_nothing_heavy():
+    loaded = modules_loaded_by("from boundedmind.tools.cli import main; main(['claims'])")
+    assert not (HEAVY | {"statsmodels", "sklearn"}) & loaded

@@ -8,23 +8,6 @@ Dasgupta, Schulz & Gershman (2017), and in `sampling` and `experiments` for Dasg
 `data/claims/README.md` says how to add a claim or a paper.
 """
 
-from boundedmind.claims import bayesian, experiments, hypotheses, phm, sampling
-from boundedmind.claims.conclusions import Finding, findings
-from boundedmind.claims.ledger import Claim, Ledger, check
-from boundedmind.claims.reported import given, paper, papers
+import lazy_loader
 
-__all__ = [
-    "Claim",
-    "Finding",
-    "Ledger",
-    "bayesian",
-    "check",
-    "experiments",
-    "findings",
-    "given",
-    "hypotheses",
-    "paper",
-    "papers",
-    "phm",
-    "sampling",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,6 @@
 """The ledger: each claim of `data/claims/`, judged by the value that we compute for it."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from boundedmind import datasets
 from boundedmind.claims import display, reported
 from boundedmind.claims.conclusions import Finding, all_findings
 from boundedmind.claims.reported import paper as paper
@@ -20,6 +22,11 @@ from boundedmind.errors import InputError, choose
 Values = Mapping[str, Any]
 # The function that computes each group, by its name.
 COMPUTERS: dict[str, Callable[[], Values]] = {}
+# The file of `data/` in which a recipe keeps our values.
+STORED = "claim_values.json"
+STORED_NOTICE = (
+    "Our values are those that were computed for this release. --recompute computes them afresh."
+)
 
 
 def computes(function: Callable[[], Values]) -> Callable[[], Values]:
@@ -43,13 +50,14 @@ class Ledger:
 
     claims: tuple[Claim, ...]
     findings: tuple[Finding, ...] = ()
+    notices: tuple[str, ...] = ()
 
     def of_paper(self, key: str) -> "Ledger":
         """The claims of one paper, by its key, such as "elflein2018"."""
         choose(key, [known.key for known in reported.papers()], "a paper with claims")
         claims = tuple(claim for claim in self.claims if claim.source == key)
         findings = tuple(finding for finding in self.findings if finding.source == key)
-        return Ledger(claims, findings)
+        return Ledger(claims, findings, self.notices)
 
     def to_frame(self) -> pd.DataFrame:
         """One row a claim."""
@@ -61,6 +69,7 @@ class Ledger:
             "format_version": 1,
             "findings": [asdict(finding) for finding in self.findings],
             "claims": [asdict(claim) for claim in self.claims],
+            "notices": list(self.notices),
         }
 
     def to_html(self, links: Mapping[str, str] | None = None) -> str:
@@ -78,10 +87,10 @@ class Ledger:
         return self
 
     def __repr__(self) -> str:
-        rows = display.as_text(self.claims)
-        if not self.findings:
-            return rows
-        return f"{display.findings_as_text(self.findings, self.claims)}\n\n{rows}"
+        parts = [display.as_text(self.claims), *(f"Note: {notice}" for notice in self.notices)]
+        if self.findings:
+            parts.insert(0, display.findings_as_text(self.findings, self.claims))
+        return "\n\n".join(parts)
 
     def _repr_html_(self) -> str:
         return self.to_html()
@@ -100,7 +109,20 @@ def check(chapter: str | None = None) -> Ledger:
         rows = [row for row in rows if row["chapter"] == chapter]
         findings = ()  # a chapter may hold only some of a finding's claims
     _register_computers()
-    return Ledger(tuple(_judged(row) for row in rows), findings)
+    return Ledger(tuple(_judged(row, *_computed(row)) for row in rows), findings)
+
+
+def stored() -> Ledger:
+    """Judge every claim by the value that `make data` stored for it, which takes no time.
+
+    A claim that was added since then has none, and so all are computed as by `check`.
+    """
+    values = json.loads(datasets.path(STORED).read_text(encoding="utf-8"))
+    rows = reported.rows()
+    if not rows.keys() <= values.keys():
+        return check()
+    claims = tuple(_judged(row, *values[row["id"]]) for row in rows.values())
+    return Ledger(claims, all_findings(), (STORED_NOTICE,))
 
 
 def _register_computers() -> None:
@@ -110,8 +132,8 @@ def _register_computers() -> None:
             import_module(f"boundedmind.claims.{module}")
 
 
-def _computed(row: reported.Row) -> Any:
-    """Our value for a claim. Only a claim that is declared not testable may have none."""
+def _computed(row: reported.Row) -> tuple[Any, float | None]:
+    """Our value for a claim, and any error. Only a claim that is not testable may have none."""
     group, _, key = row["id"].partition(".")
     values = COMPUTERS[group]() if group in COMPUTERS else {}
     if values.get(key) is None and row["verdict"] != "not_testable":
@@ -119,17 +141,16 @@ def _computed(row: reported.Row) -> Any:
             f'{reported.place_of(row)}: nothing computes it. Return "{key}" from a function '
             f'{group}() marked @computes, or set verdict = "not_testable".'
         )
-    return values.get(key)
-
-
-def _judged(row: reported.Row) -> Claim:
-    ours = _computed(row)
+    ours = values.get(key)
     error = None
     if isinstance(ours, tuple):
         ours, error = ours
     if isinstance(ours, np.generic):  # JSON takes only Python's own numbers
         ours = ours.item()
+    return ours, None if error is None else float(error)
 
+
+def _judged(row: reported.Row, ours: Any, error: float | None) -> Claim:
     # What a test needs decides whether it can be made, so a stand-in is never judged.
     is_testable = row["verdict"] != "not_testable"
     judged_value = ours if is_testable else None
@@ -141,7 +162,7 @@ def _judged(row: reported.Row) -> Claim:
         says=row["says"],
         paper=row["paper"],
         ours=ours,
-        error=None if error is None else float(error),
+        error=error,
         tolerance=row.get("tolerance"),
         evidence=row.get("evidence", "computed"),
         verdict=judge(row["paper"], judged_value, row.get("tolerance"), row.get("critical")),

@@ -5,19 +5,23 @@ The functions are in `commands/`, and the options that go to them are in `option
 
 import argparse
 import json
+import signal
 import sys
 import warnings
 from collections.abc import Collection
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from importlib import import_module
 from typing import Any, NamedTuple
 
 import boundedmind
 from boundedmind.errors import InputError, Notice, choose
+from boundedmind.interrupts import SIGNALLED, ending_at_once
 from boundedmind.released import moved_from
 
 SUCCESS = 0
 BAD_INPUT = 2
+INTERRUPTED = SIGNALLED + signal.SIGINT
+OUT_OF_MEMORY = "There is not enough memory for this. Ask for fewer draws, people or models."
 
 
 class Command(NamedTuple):
@@ -32,14 +36,24 @@ COMMANDS = {
     "compare": Command("Score theories of syllogisms on held-out people.", "for_compare"),
     "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
     "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),
-    "claims": Command("Check every claim of the papers against our own computation."),
+    "claims": Command("Set every claim of the papers beside our own value.", "for_claims"),
 }
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Run a command. The exit status is 2 for bad input."""
-    if arguments is None:
-        arguments = sys.argv[1:]
+    """Run a command. The exit status is 2 for bad input, and 130 after Ctrl-C."""
+    # A program that passes its own arguments has a process of its own, which is not ours to end.
+    is_the_process = arguments is None
+    try:
+        with ending_at_once() if is_the_process else nullcontext():
+            return _answer(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _answer(arguments: list[str]) -> int:
+    """Print the result of a command, or why there is none, and return the exit status."""
     options = vars(parser(_command_asked_for(arguments)).parse_args(arguments))
     command = options.pop("command")
     as_json = options.pop("json")
@@ -50,6 +64,9 @@ def main(arguments: list[str] | None = None) -> int:
             result = run(command, options)
     except InputError as error:
         print(error, file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print(OUT_OF_MEMORY, file=sys.stderr)
         return BAD_INPUT
     if as_json:
         _print_json(result)
@@ -79,7 +96,8 @@ def parser(with_options: Collection[str] = tuple(COMMANDS)) -> argparse.Argument
 def run(command: str, options: dict[str, Any]) -> Any:
     """The result of a command: something with `to_dict` and a readable `repr`."""
     if command == "claims":
-        return boundedmind.claims.check()
+        claims = boundedmind.claims
+        return claims.check() if options.get("recompute") else claims.stored()
     if options.get("columns"):
         options["columns"] = read_columns(options["columns"])
     if command == "fit":
@@ -107,12 +125,13 @@ def read_prior(settings: list[str]) -> "boundedmind.Prior":
 
 def read_columns(settings: list[str]) -> dict[str, str]:
     """Headers by role, from settings such as "person=Code"."""
-    headers = {}
+    headers: dict[str, str] = {}
     for setting in settings:
         role, equals_sign, header = setting.partition("=")
         if not equals_sign:
             raise InputError(f"--column {setting}: write ROLE=HEADER, as in person=Code.")
-        headers[role.strip()] = header
+        if headers.setdefault(role.strip(), header) != header:
+            raise InputError(f"--column names two columns for {role.strip()}. Keep one.")
     return headers
 
 

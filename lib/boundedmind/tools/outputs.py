@@ -1,22 +1,36 @@
 """Files that commands write. None replaces the data, and users' text stays text in a table."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
 
 from boundedmind.errors import InputError
 from boundedmind.files import check_writable, writing
+from boundedmind.tools.readers.opening import folders
 
 # A spreadsheet runs a cell as a formula if it starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def check_output(path: str | Path, data: object) -> Path:
-    """Refuse a place where no file can go, or where the input is."""
+    """Refuse a place where no file can go, where the input is, or where it would be next time."""
     path = check_writable(path)
-    if isinstance(data, str | Path) and _same_file(path, Path(data)):
-        raise InputError(f"{path} holds the data. Give another name for the output.")
+    for given in folders.as_paths(data):
+        if _same_file(path, given):
+            raise InputError(f"{path} holds the data. Give another name for the output.")
+        if path.suffix.lower() in folders.DATA_SUFFIXES + folders.TEXT_SUFFIXES:
+            check_output_folder(path.resolve().parent, given)
     return path
+
+
+def check_output_folder(folder: str | Path, data: object) -> None:
+    """Refuse to write tables into a folder that is read as data."""
+    for given in folders.as_paths(data):
+        if _same_file(Path(folder), given):
+            raise InputError(
+                f"Every table in {given} is read as data. Give a place outside it for the output."
+            )
 
 
 def as_csv(table: pd.DataFrame) -> str:
@@ -38,7 +52,7 @@ def write_csv(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def _same_file(first: Path, second: Path) -> bool:
-    return first.exists() and second.exists() and first.samefile(second)
+    return os.path.exists(first) and os.path.exists(second) and first.samefile(second)
 
 
 def _as_plain_text(cell: object) -> object:

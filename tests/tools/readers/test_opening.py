@@ -1,15 +1,23 @@
 """Finding the header and numbering the rows, in text, workbooks and DataFrames."""
 
+import csv
+import unicodedata
+from unittest.mock import patch
+
 import pandas as pd
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from boundedmind import InputError
 from boundedmind.tools.readers import sheets
-from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.opening import open_sheet, text_files
+from boundedmind.tools.readers.opening.regular_files import parse_regular
 from boundedmind.tools.readers.syllogisms import ROLES, knows
 
 HEADER = ["task", "response"]
+ODD_PIECES = [b"a", b",", b'"', b" ", b"\n", b"\r", b"\0", b"\xe9", b"\xc3\xa9", b'a, "b"\n']
 
 
 def opened(source, sheet=None):
@@ -159,3 +167,45 @@ def test_numbers_as_people_write_them(saved):
 def test_a_workbook_of_two_sheets_says_which_was_read(workbook):
     path = workbook(empty=[], data=[HEADER, ["AA1", "A"]])
     assert opened(path).notices == ['Only the sheet "data" was read.']
+
+
+@given(st.text(st.characters(categories=["L", "S", "N"]), min_size=1, max_size=3))
+@example("≥65")
+def test_any_label_in_utf_8_is_read_as_written(tmp_path_factory, label):
+    path = tmp_path_factory.mktemp("text") / "study.csv"
+    pd.DataFrame({"task": ["AA1"], "response": [label]}).to_csv(path, index=False)
+    assert opened(path).cells.response[2] == unicodedata.normalize("NFC", label)
+
+
+def test_another_encoding_is_said_to_be_assumed(tmp_path):
+    (tmp_path / "study.csv").write_text("task,response\nAA1,café", encoding="cp1252")
+    assert "windows-1252" in opened(tmp_path / "study.csv").assumed[0]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from([b"", b"\xef\xbb\xbf", b"Title\n"]),
+    st.lists(st.sampled_from([*ODD_PIECES, *[b"a,b\n", b'"a,b",\r\n', b"x, y\n"] * 8]), max_size=6),
+)
+def test_the_quick_parser_changes_no_result_and_no_message(tmp_path_factory, start, pieces):
+    path = tmp_path_factory.getbasetemp() / "quick.csv"
+    path.write_bytes(start + b"task,response\n" + b"".join(pieces))
+
+    def outcome(large_file):
+        with patch.object(text_files, "LARGE_FILE", large_file):
+            try:
+                sheet = opened(path)
+            except InputError as error:
+                return str(error)
+        return sheet.cells.astype(object).to_dict(), sheet.notices, sheet.assumed
+
+    assert outcome(large_file=0) == outcome(large_file=10**9)
+
+
+def test_a_regular_file_takes_the_quick_parser(inputs):
+    grid = parse_regular(inputs / "coded.csv", width=4, delimiter=",")
+    assert grid.to_numpy().tolist() == list(csv.reader((inputs / "coded.csv").open()))
+
+
+def test_a_persons_row_of_answers_is_no_header(saved):
+    assert opened(saved("AA1,AA2,AA3,AA4,AE1\nA,I,E,O,N")).cells.columns[0] == "AA1"

@@ -1,9 +1,12 @@
 """Tables small enough to work out by hand."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 
-from boundedmind import InputError, read
+from boundedmind import InputError, load, read
+from boundedmind.syllogisms.task import SYLLOGISMS
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
@@ -56,11 +59,14 @@ def test_syllogisms_need_not_be_in_the_first_column(read_text):
         ("0.75,0.25,0,0,0", None, [0.75, 0.25], None),
         ("62.5,37.5,0,0,0", 8, [0.625, 0.375], 8),
         ("60%,30%,0,0,0", 10, [0.6, 0.3], 10),
-        # Whole numbers are percentages if they sum to 97 to 103, and counts otherwise.
-        ("72,24,0,0,0", None, [0.75, 0.25], 96),
-        ("72,25,0,0,0", None, [0.72, 0.25], None),
-        ("78,25,0,0,0", None, [0.78, 0.25], None),
-        ("78,26,0,0,0", None, [0.75, 0.25], 104),
+        # A few rows of whole numbers are percentages if they sum to 75 to 105.
+        ("54,18,0,0,0", None, [0.75, 0.25], 72),
+        ("72,24,0,0,0", None, [0.72, 0.24], None),
+        ("78,26,0,0,0", None, [0.78, 0.26], None),
+        ("81,27,0,0,0", None, [0.75, 0.25], 108),
+        # They are counts if they sum to the number of people, and not if they exceed it.
+        ("72,24,0,0,0", 96, [0.75, 0.25], 96),
+        ("54,18,0,0,0", 19, [0.54, 0.18], 19),
         # A single 1 is one answer, or everybody's if we know how many there were.
         ("1,0,0,0,0", None, [1, 0], 1),
         ("1,0,0,0,0", 20, [1, 0], 20),
@@ -152,3 +158,66 @@ def test_a_count_beside_ids_is_used_only_when_named(read_text):
     assert read_text(text).counts().loc["AA1"].tolist() == [1, 1, 0, 0, 0]
     tally = read_text(text, columns={"count": "n"})
     assert tally.counts().loc["AA1"].tolist() == [3, 1, 0, 0, 0]
+
+
+def many_rows(*rows):
+    return FIVE + "\n".join(f"{code},{row}" for code, row in zip(SYLLOGISMS, cycle(rows)))
+
+
+def test_a_published_table_of_19_people_has_no_more_trials_than_they_gave():
+    printed = (load("d78-2").table * 100).round().rename_axis("syllogism")
+    assert read(printed, n=19).n_trials == 19 * 64
+    assert read(printed).n_trials is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "n", "trials"),
+    [
+        (["60,20,0,0,0"], None, 80 * 64),
+        (["60,20,0,0,0", "60,19,0,0,0"], None, 159 * 32),
+        (["90,5,0,0,0"], 20, 20 * 64),
+        (["40,20,0,0,0"], 20, 60 * 64),
+        (["75,25,0,0,0"], 20, 20 * 64),
+    ],
+)
+def test_many_rows_say_more_about_their_cells(read_text, rows, n, trials):
+    study = read_text(many_rows(*rows), n=n)
+    assert study.n_trials == trials
+    assert "--cells" in study.notices[0]
+
+
+def test_cells_that_could_equally_be_either_need_a_choice(read_text):
+    text = many_rows("90,5,0,0,0")
+    with pytest.raises(InputError, match="--cells percent or --cells counts"):
+        read_text(text, n=19)
+    assert read_text(text, n=19, cells="percent").n_trials == 19 * 64
+    assert read_text(text, n=19, cells="counts").n_trials == 95 * 64
+
+
+def test_endorsements_may_be_counts_of_known_people(read_text):
+    study = read_text(WITH_MOST + "AA1,18,12,0,0,0", cells="counts", n=20)
+    assert study.table.iloc[0].tolist() == [0.9, 0.6, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "words"),
+    [
+        ("1e12,1,0,0,0", {}, "row 2: a count is above the limit of 1,000,000,000"),
+        ("0.5,0.5,0,0,0", {"n": 10**12}, "at most 10,000,000"),
+        ("0.5,0.5,0,0,0", {"cells": "counts"}, "row 2: a count is no whole number"),
+        ("50,50,0,0,0", {"cells": "proportions"}, "row 2: the row sums to 100"),
+        ("50%,50%,0,0,0", {"cells": "counts"}, "marks its cells as percentages"),
+    ],
+)
+def test_cells_that_cannot_be_what_is_said_are_refused(read_text, cells, options, words):
+    with pytest.raises(InputError, match=words):
+        read_text(f"{FIVE}AA1,{cells}", **options)
+
+
+def test_a_table_with_answers_as_rows(read_text):
+    text = ",AA1,EI2\nAll,3,0\nSome,1,0\nNo,0,2\nSome not,0,1\nNVC,0,1\nN,4,4\nTotal,4,4"
+    study = read_text(text)
+    assert study.counts().to_numpy().tolist() == [[3, 1, 0, 0, 0], [0, 0, 2, 1, 1]]
+    assert (study.provenance.rows, study.provenance.used) == (7, 5)
+    with pytest.raises(InputError, match="column EI2: a count or share is negative"):
+        read_text(text.replace("0,2", "0,-2"))

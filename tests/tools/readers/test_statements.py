@@ -4,7 +4,7 @@ import pytest
 
 from boundedmind import InputError
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS, in_words
-from boundedmind.tools.readers.statements import read_answer, read_task
+from boundedmind.tools.readers.forms.statements import read_answer, read_task
 
 TERMS = {"a": "artists", "b": "bee keepers", "c": "chemists"}
 

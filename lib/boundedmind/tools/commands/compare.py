@@ -13,11 +13,17 @@ from boundedmind.syllogisms.prediction import entrants, habits, scoring
 from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
+from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output, write_csv
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
 
 N_FOLDS = 10
+DEFAULT_NOISE = "uniform"
+# With fewer people than this, their differences say little about anyone else's.
+FEW_PEOPLE = 5
+# A model that computes in single precision misses a sum of 1 by less than this.
+SUM_TOLERANCE = 1e-4
 # The one fold of a comparison in which the people to hold out are named.
 TEST_FOLD = 0
 
@@ -27,7 +33,7 @@ def compare(
     models: entrants.Entries = None,
     *,
     answers: int | None = None,
-    noise: str = "uniform",
+    noise: str = DEFAULT_NOISE,
     test: Collection[str] | None = None,
     seed: int = 0,
     export: str | Path | None = None,
@@ -44,8 +50,7 @@ def compare(
     >>> result.scores().accuracy.round(3).to_dict()
     {'logic': 0.667, 'guessing': 0.111}
     """
-    if seed < 0:
-        raise InputError("Give a seed of 0 or more.")
+    check_seed(seed)
     if export is not None:
         check_output(export, data)
     study = read(data, need_trials=True, **reading)
@@ -62,6 +67,8 @@ def compare(
         name: scoring.cross_validate(predictor, people, fold, seed)
         for name, predictor in (baseline | chosen).items()
     }
+    for name, (adapting, _) in results.items():
+        _check_probabilities(name, adapting)
     settings = {
         "answers": people.n_answers,
         "folds": int(fold.max()) + 1,
@@ -69,10 +76,21 @@ def compare(
         "seed": seed,
     }
     notices = (*study.notices, *_notices(fold, chosen, named_split=test is not None))
+    if noise != DEFAULT_NOISE and not entrants.takes_noise(models):
+        notices += ("--noise has no effect: none of these models is a theory that lapses.",)
     result = Comparison(study, people, fold, tuple(chosen), results, settings, notices)
     if export is not None:
         write_csv(result.predictions(), export)
     return result
+
+
+def _check_probabilities(name: str, chances: np.ndarray) -> None:
+    """Refuse predictions (trials × answers) that are no probabilities."""
+    if not ((chances >= 0).all() and np.allclose(chances.sum(axis=1), 1, atol=SUM_TOLERANCE)):
+        raise InputError(
+            f"The predictions of {name} are not probabilities. Make them 0 or more, with a sum of "
+            "1 over the answers."
+        )
 
 
 def _named_split(study: Study, test: Collection[str]) -> np.ndarray:
@@ -95,6 +113,12 @@ def _notices(fold: np.ndarray, models: Collection[str], named_split: bool) -> li
     n_people = len(fold)
     if not named_split and n_people < N_FOLDS:
         notices.append(f"With only {n_people} people, the comparison holds out one at a time.")
+    n_scored = np.count_nonzero(fold > scoring.TRAINING_ONLY)
+    if n_scored < FEW_PEOPLE:
+        notices.append(
+            f"Intervals over only {n_scored} people are not to be trusted. There is none where "
+            "these people do not differ."
+        )
 
     trained_on_in_first_fold = np.count_nonzero(fold != 0)
     if "habits" in models and trained_on_in_first_fold > habits.MAX_PEOPLE:

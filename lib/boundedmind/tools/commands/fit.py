@@ -12,6 +12,7 @@ from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.variants import PHM
+from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
@@ -23,6 +24,10 @@ BayesianMethod = Literal["bayes", "hierarchical"]
 BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
 METHODS = (*ESTIMATORS, *BAYESIAN)
 MIN_DRAWS = 10
+# The draws of a hierarchical fit hold every person's parameters, so fewer of them fit in memory.
+MAX_DRAWS = {"bayes": 10**6, "hierarchical": 10**5}
+# The settings of a `Prior` that each method has no use for.
+UNUSED_SETTINGS = {"bayes": ("spread", "effect", "lkj"), "hierarchical": ("max_u",)}
 
 # The options that only some methods take, and those methods.
 METHODS_OF_OPTION = {
@@ -115,9 +120,9 @@ def fit(
         population=population,
         covariates=covariates,
     )
-    too_few_draws = draws is not None and draws < MIN_DRAWS
-    if seed < 0 or too_few_draws:
-        raise InputError(f"Give a seed of 0 or more, and at least {MIN_DRAWS} draws.")
+    check_seed(seed)
+    if draws is not None and not MIN_DRAWS <= draws <= MAX_DRAWS[method]:
+        raise InputError(f"Give at least {MIN_DRAWS} draws, and at most {MAX_DRAWS[method]:,}.")
     if save is not None:
         check_output(save, data)
 
@@ -125,6 +130,7 @@ def fit(
     needs_columns = bool(by or covariates)
     needs_nine_of_each_person = method == "hierarchical" and answers == 9
     study = read(data, need_trials=needs_columns or needs_nine_of_each_person, **reading)
+    study = replace(study, notices=(*study.notices, *_idle_options(method, seed, prior)))
     if method in ESTIMATORS:
         return _point_fit(study, model, answers, method, by)
 
@@ -158,6 +164,17 @@ def _refuse_options_of_other_methods(method: str, **options: object) -> None:
             raise InputError(
                 f"{option} does not apply to the method {method}. Use {listing(methods)}."
             )
+
+
+def _idle_options(method: str, seed: int, prior: Prior | None) -> list[str]:
+    """Notices on what was given and cannot change the result."""
+    if method in ESTIMATORS:
+        return [f"--seed has no effect: the method {method} draws nothing."] if seed else []
+    return [
+        f"The prior's {name} has no effect on the method {method}."
+        for name in UNUSED_SETTINGS[method]
+        if prior is not None and getattr(prior, name) != getattr(UNIFORM, name)
+    ]
 
 
 def _point_fit(

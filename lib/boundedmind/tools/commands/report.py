@@ -1,5 +1,6 @@
 """`report`: one self-contained HTML file on a study of syllogisms or of judgments."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,14 +9,17 @@ from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.prediction.entrants import Entries
 from boundedmind.syllogisms.study import Study
 from boundedmind.tools.commands.fit import BAYESIAN
+from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.html import judgments, syllogisms
 from boundedmind.tools.html.page import Report
-from boundedmind.tools.outputs import check_output
+from boundedmind.tools.outputs import check_output, check_output_folder
 from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
 
-ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models")
+ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models", "recode", "cells")
+# Judgments have no use for these options either. Each is listed with its default.
+IDLE_FOR_JUDGMENTS = {"answers": 5, "method": "bayes", "seed": 0, "figures": "modern"}
 
 
 def report(
@@ -42,15 +46,20 @@ def report(
     True
     """
     choose(method, BAYESIAN, "a method with intervals")
+    check_seed(seed)
     check_output(output, data)
     if tables is not None:
         _check_folder(tables)
+        check_output_folder(tables, data)
 
     columns = reading.get("columns")
     sheet = reading.get("sheet")
     if not isinstance(data, Study) and holds_judgments(data, columns=columns, sheet=sheet):
         _refuse_options_for_syllogisms(by=by, models=models, **reading)
-        trials = read_judgments(data, columns=columns, sheet=sheet)
+        trials = read_judgments(data, columns=columns, sheet=sheet, where=reading.get("where"))
+        trials.attrs["notices"] += _idle_options(
+            answers=answers, method=method, seed=seed, **reading
+        )
         result = judgments.describe(trials)
     else:
         study = _read_with_trials_if_possible(data, reading)
@@ -70,7 +79,8 @@ def _read_with_trials_if_possible(data: Source | Study, reading: dict[str, Any])
     try:
         return read(data, need_trials=True, **reading)
     except InputError as error:
-        return replace(study, notices=(f"Only the bundled tallies were used. {error}",))
+        notice = f"Only the bundled tallies were used. {error}"
+        return replace(study, notices=(*study.notices, notice))
 
 
 def _refuse_options_for_syllogisms(**options: Any) -> None:
@@ -79,9 +89,22 @@ def _refuse_options_for_syllogisms(**options: Any) -> None:
         raise InputError(f"These are probability judgments. Leave out {listing(given, 'and')}.")
 
 
+def _idle_options(**options: Any) -> list[str]:
+    return [
+        f"--{name} has no effect on probability judgments."
+        for name, default in IDLE_FOR_JUDGMENTS.items()
+        if options.get(name, default) != default
+    ]
+
+
 def _check_folder(folder: str | Path) -> None:
-    if Path(folder).exists() and not Path(folder).is_dir():
-        raise InputError(f"{folder} is a file. Give --tables the name of a folder.")
+    """Refuse a folder that cannot be made or written to, before the analyses start."""
+    place = Path(folder).absolute()
+    nearest = next(path for path in (place, *place.parents) if os.path.exists(path))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file. Give --tables the name of a folder.")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest} is read-only. Give --tables another folder.")
 
 
 def _check_table_files(result: Report, folder: str | Path, data: Source | Study) -> None:

@@ -17,6 +17,10 @@ from boundedmind.tools.commands.compare import compare
 from boundedmind.tools.commands.fit import BayesianMethod, fit
 
 REPLICATES = 1000
+# Reweighting fewer people than this hardly moves a syllogism's shares, and one not at all.
+LEAST_PEOPLE = 5
+# An interval narrower than this has no width but for rounding.
+NO_WIDTH = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +54,12 @@ def analyse(
     has_counts = study.asked is not None and not study.endorsements
     has_several_people = study.trials is not None and (study.n_participants or 0) > 1
 
+    # This is quick, and refuses a wrong `by` or `answers` before the comparison takes its time.
+    least_squares = fit(study, answers=answers, by=by)
+
     comparison = None
     if has_several_people or models:
         comparison = compare(study, models, seed=seed)
-
-    least_squares = fit(study, answers=answers, by=by)
 
     posterior = None
     if has_counts or method == "hierarchical":
@@ -62,7 +67,7 @@ def analyse(
         posterior = fit(study, answers=answers, method=bayesian, by=by, seed=seed, progress=True)
 
     bootstrap = None
-    if has_several_people:
+    if has_several_people and _people_per_syllogism(study) >= LEAST_PEOPLE:
         bootstrap = bootstrap_intervals(study, least_squares, seed)
     return Findings(study, least_squares, bootstrap, posterior, comparison)
 
@@ -72,7 +77,7 @@ def bootstrap_intervals(study: Study, point: Fit, seed: int) -> pd.DataFrame:
 
     This is the Bayesian bootstrap (Rubin, 1981). It gives people random weights instead of drawing
     them with replacement, and so never loses a syllogism. A parameter that `point` could not
-    identify gets no interval.
+    identify gets no interval, and nor does one on which all people agree.
     """
     answers = len(point.observed.columns)
     _, counts = study.person_counts(answers)
@@ -80,7 +85,14 @@ def bootstrap_intervals(study: Study, point: Fit, seed: int) -> pd.DataFrame:
     table = PHM().table(answers)
     estimates = pd.DataFrame(estimators.least_squares(table, shares), columns=table.parameters)
     intervals = describe(estimates).drop(columns="mean")
-    return intervals.mask(point.parameters.isna(), axis="index")
+    has_no_width = intervals.high - intervals.low < NO_WIDTH
+    return intervals.mask(point.parameters.isna() | has_no_width, axis="index")
+
+
+def _people_per_syllogism(study: Study) -> float:
+    """The median number of people who answered a syllogism that was asked."""
+    assert study.trials is not None
+    return float(study.trials.groupby("syllogism", observed=True).person.nunique().median())
 
 
 def _reweighted_shares(counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:

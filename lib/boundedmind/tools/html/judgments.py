@@ -4,6 +4,7 @@ import pandas as pd
 
 import boundedmind
 from boundedmind import charts
+from boundedmind.provenance import Provenance
 from boundedmind.sampling.experiments.analysis import QUESTIONS, Analysis
 from boundedmind.tools.html.page import Report, Section, data_checks
 from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
@@ -23,8 +24,10 @@ CONDITIONS = ("q2_relation", "load")
 def describe(trials: pd.DataFrame) -> Report:
     """Analyse trials from `read_judgments`, each experiment by itself."""
     notices = tuple(trials.attrs["notices"])
-    sections = [data_checks(notices), *_experiments(trials), _methods()]
-    return Report(trials.attrs["name"], sections, notices)
+    read = trials.attrs.get("read")
+    provenance = Provenance.from_dict(read) if read else None
+    sections = [data_checks(notices, provenance=provenance), *_experiments(trials), _methods()]
+    return Report(trials.attrs["name"], sections, notices, provenance=provenance)
 
 
 def _experiments(trials: pd.DataFrame) -> list[Section]:

@@ -30,8 +30,9 @@ def methods_section(findings: Findings) -> Section:
     passages = [_on_least_squares(findings.least_squares)]
     if findings.posterior is not None:
         passages.append(_on_posterior(findings.posterior))
-    if findings.comparison is not None:
+    if findings.bootstrap is not None:
         passages.append(_on_bootstrap(findings.study))
+    if findings.comparison is not None:
         passages.append(_on_comparison(findings.comparison))
     software = f"boundedmind {boundedmind.__version__} {SOFTWARE_CITATION}"
     passages.append(Passage(f"All analyses used {software}."))

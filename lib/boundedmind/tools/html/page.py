@@ -2,29 +2,33 @@
 
 import platform
 from base64 import b64encode
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-import altair as alt
 import jinja2
 import pandas as pd
-import vl_convert
 
 import boundedmind
-from boundedmind.charts.theme import CONFIG
 from boundedmind.errors import InputError
 from boundedmind.files import writing
-from boundedmind.tools.outputs import as_csv, write_csv
+from boundedmind.provenance import Provenance, lead_json, lead_text
+from boundedmind.released import moved_from
+from boundedmind.tools.html.drawing import as_images
+from boundedmind.tools.outputs import as_csv
 
 # A table of more than ROWS_SHOWN rows is cut to a preview. Its CSV file is always whole.
 ROWS_SHOWN = 40
 PREVIEW_ROWS = 10
-FLUID_CHART_WIDTH = 620
 TERMINAL_WIDTH = 76
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "pymc")
+NOT_DRAWN = (
+    "Some charts could not be drawn, and the report has only their tables. The usual cause is a "
+    "cap on address space: lift it with `ulimit -v unlimited`, or run this on another machine."
+)
 
 
 @dataclass
@@ -65,6 +69,7 @@ class Report:
     notices: tuple[str, ...]
     seed: int | None = None
     path: Path | None = None
+    provenance: Provenance | None = None
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -74,54 +79,78 @@ class Report:
 
     def html(self) -> str:
         """The whole page. Charts are images, and each table carries its own CSV file."""
-        loader = jinja2.PackageLoader(__package__, ".")
-        environment = jinja2.Environment(loader=loader, autoescape=True)
-        environment.filters |= {"svg": _svg, "csv": _csv, "cell": _cell}
-        template = environment.get_template("page.html")
-        return template.render(
-            report=self, versions=_versions(), rows_shown=ROWS_SHOWN, preview_rows=PREVIEW_ROWS
-        )
+        return self._page(self._images())
 
     def write(self, path: str | Path, tables: str | Path | None = None) -> "Report":
-        """Write the page, and each table as CSV if a folder is given."""
-        with writing(path) as scratch:
-            scratch.write_text(self.html(), encoding="utf-8")
-            # Inside the block, a table that fails leaves an earlier page as it was.
-            if tables is not None:
-                self._write_tables(tables)
-        return replace(self, path=Path(path))
+        """Write the page, and each table as CSV if a folder is given: all of them, or none."""
+        images = self._images()
+        contents = {Path(path): self._page(images).encode(errors="replace")}
+        if tables is not None:
+            _make_folder(tables)
+            for name, table in self.tables.items():
+                contents[Path(tables, f"{name}.csv")] = _csv_bytes(table)
+        with ExitStack() as files:
+            for place, content in contents.items():
+                files.enter_context(writing(place)).write_bytes(content)
 
-    def _write_tables(self, folder: str | Path) -> None:
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder} cannot be made: {error.strerror}.") from error
-        for name, table in self.tables.items():
-            write_csv(table, Path(folder, f"{name}.csv"))
+        notices = (*self.notices, NOT_DRAWN) if None in images else self.notices
+        return replace(self, path=Path(path), notices=notices)
+
+    def _images(self) -> list[str | None]:
+        parts = [part for section in self.sections for part in section.parts]
+        return as_images([part["chart"] for part in parts if "chart" in part])
+
+    def _page(self, images: list[str | None]) -> str:
+        """The page, given an image for each chart in order."""
+        addresses = (image and _data_address("image/svg+xml", image.encode()) for image in images)
+        loader = jinja2.PackageLoader(__package__, ".")
+        environment = jinja2.Environment(loader=loader, autoescape=True)
+        environment.filters |= {"csv": _csv, "cell": _cell}
+        return environment.get_template("page.html").render(
+            report=self,
+            next_image=lambda: next(addresses),
+            not_drawn=NOT_DRAWN,
+            versions=_versions(),
+            rows_shown=ROWS_SHOWN,
+            preview_rows=PREVIEW_ROWS,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Where the report is and what it holds, ready for JSON."""
-        return {
+        result = {
             "format_version": 1,
             "data": self.name,
             "report": str(self.path),
             "tables": list(self.tables),
             "notices": list(self.notices),
         }
+        return lead_json(self.provenance, result)
 
     def __repr__(self) -> str:
         notes = [fill(f"Note: {notice}", TERMINAL_WIDTH) for notice in self.notices]
-        return "\n".join([f"The report on {self.name} is in {self.path}", *notes])
+        lines = [f"The report on {self.name} is in {self.path}", *notes]
+        return lead_text(self.provenance, "\n".join(lines))
 
 
-def data_checks(notices: tuple[str, ...], sizes: pd.DataFrame | None = None) -> Section:
-    """The first section of every report: what was read, and what was skipped or assumed."""
+def data_checks(
+    notices: tuple[str, ...],
+    sizes: pd.DataFrame | None = None,
+    provenance: Provenance | None = None,
+) -> Section:
+    """The first section of every report: what was read, and what else should be known."""
     section = Section("Data checks")
+    if provenance is not None:
+        section.say(*provenance.sentences())
     if sizes is not None:
-        section.table("data", sizes, "What was read.")
-    if not notices:
-        return section.say("Nothing was skipped or assumed.")
+        section.table("data", sizes, "The size of the study.")
     return section.say(*notices)
+
+
+def _make_folder(folder: str | Path) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be made: {error.strerror}.") from error
 
 
 def _versions() -> dict[str, str]:
@@ -134,20 +163,14 @@ def _data_address(mime_type: str, content: bytes) -> str:
     return f"data:{mime_type};base64,{b64encode(content).decode()}"
 
 
-def _svg(chart: Any) -> str:
-    """A chart as the address of an image."""
-    with alt.data_transformers.enable("default", max_rows=None):
-        spec = chart.to_dict()
-    spec["config"] = CONFIG | {"font": "sans-serif"}
-    if spec.get("usermeta", {}).get("fluid"):
-        spec["width"] = FLUID_CHART_WIDTH
-    image = vl_convert.vegalite_to_svg(spec)
-    return _data_address("image/svg+xml", image.encode())
+def _csv_bytes(table: pd.DataFrame) -> bytes:
+    """A table as a CSV file, marked as UTF-8 so that Excel shows its accents."""
+    return as_csv(table).encode("utf-8-sig", errors="replace")
 
 
 def _csv(table: pd.DataFrame) -> str:
     """A table as the address of a CSV file."""
-    return _data_address("text/csv", as_csv(table).encode("utf-8-sig"))
+    return _data_address("text/csv", _csv_bytes(table))
 
 
 def _cell(value: Any) -> str:
@@ -157,3 +180,6 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4f}"
     return str(value)
+
+
+__getattr__ = moved_from(__name__)

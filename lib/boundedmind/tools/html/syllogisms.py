@@ -10,7 +10,7 @@ from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.entrants import Entries
 from boundedmind.syllogisms.study import Study
-from boundedmind.tools.html.findings import Findings, analyse
+from boundedmind.tools.html.findings import LEAST_PEOPLE, Findings, analyse
 from boundedmind.tools.html.methods import methods_section
 from boundedmind.tools.html.page import Report, Section, data_checks
 
@@ -24,14 +24,14 @@ def describe(
     """Fit and compare as far as the data allow."""
     findings = analyse(study, answers, method, by, models, seed)
     sections = [
-        data_checks(findings.notices, _sizes(study)),
+        data_checks(findings.notices, _sizes(study), study.provenance),
         _observed_section(findings.least_squares),
         _parameters_section(findings),
         _people_section(findings.posterior),
         _comparison_section(findings.comparison),
         methods_section(findings),
     ]
-    return Report(study.name, sections, findings.notices, seed)
+    return Report(study.name, sections, findings.notices, seed, provenance=study.provenance)
 
 
 def _sizes(study: Study) -> pd.DataFrame:
@@ -69,6 +69,11 @@ def _parameters_section(findings: Findings) -> Section:
     section.chart(chart, "Estimates, with 95% intervals where the data give them.")
     section.table("parameters", estimates, "The same, as numbers.")
 
+    if findings.comparison is not None and findings.bootstrap is None:
+        section.say(
+            f"Least squares has no intervals: a bootstrap needs {LEAST_PEOPLE} or more people to "
+            "have answered a typical syllogism."
+        )
     posterior = findings.posterior
     if posterior is None:
         return section.say(_why_no_intervals(findings.study))

@@ -1,15 +1,26 @@
 """The options that say how to read DATA, which `fit`, `compare` and `report` have."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import Any
 
 from boundedmind.errors import listing
 from boundedmind.syllogisms.study import ROW_TREATMENTS
 from boundedmind.syllogisms.task import NUMBERINGS
 from boundedmind.tools.options.shared import default_of
 from boundedmind.tools.readers import syllogisms
+from boundedmind.tools.readers.forms.cells import CELLS
 
 COLUMN_HELP = f"name an unfamiliar column: {', '.join(syllogisms.ROLES)}, …"
+
+
+class OneOrSeveral(Action):
+    """Stores a single argument as itself, since only that can be a bundled study's name."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, option: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, values[0] if len(values) == 1 else values)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -20,7 +31,23 @@ def add_options(parser: ArgumentParser) -> None:
 
 def add_reading(option: Callable[..., object]) -> None:
     """Add each option by calling `option`, which is the `add_argument` of a parser or group."""
-    option("data", metavar="DATA", help="a CSV or .xlsx file, or a bundled study such as rg16")
+    option(
+        "data",
+        metavar="DATA",
+        nargs="+",
+        action=OneOrSeveral,
+        help="CSV or .xlsx files, a folder of them, or a bundled study such as rg16",
+    )
+    option(
+        "--where",
+        metavar="COLUMN=VALUE",
+        action="append",
+        help="keep these rows; COLUMN!=VALUE keeps the others",
+    )
+    option(
+        "--recode", metavar="0=Aac,1=Aca,…", action="append", help="translate buttons into answers"
+    )
+    option("--cells", choices=CELLS, help="what a pooled table holds")
     option(
         "--figures",
         choices=NUMBERINGS,

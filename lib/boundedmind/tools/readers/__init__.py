@@ -1,12 +1,15 @@
 """Reading studies from files as people save them.
 
-Start at `syllogisms.read` or `judgments.read_judgments`. Both take the same three steps.
+Start at `syllogisms.read` or `judgments.read_judgments`. Both take the same four steps.
 
-1. `opening.open_sheet` finds the header and gives a `sheets.Sheet`, whose cells are all text.
-   `text_files` and `workbooks` know the two kinds of file, and `grids` holds what they share.
-2. `Sheet.roles` says which column holds the person, the answer, and so on.
-3. The cells are read and checked: single answers by `trials`, tables of counts or shares by
-   `pooled`, and the text of one cell by `statements`.
+1. `opening` finds the header of each file and gives one `sheets.Sheet`, whose cells are all text.
+2. `headers` says which column holds the person, the answer, and so on.
+3. `selection` keeps the rows that `--where` asks for, and `recoding` translates the answers.
+4. The cells are read and checked, for syllogisms by the module of `forms/` that knows their form.
 
-Whatever is skipped or assumed becomes a notice, and whatever is refused is named by its row.
+The sheet records what was set aside or assumed, and names by its row whatever is refused.
 """
+
+from boundedmind.released import moved_from
+
+__getattr__ = moved_from(__name__)

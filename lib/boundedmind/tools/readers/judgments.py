@@ -1,26 +1,23 @@
 """A file of probability judgments to two questions in a row, one pair a row."""
 
+import os
 from collections.abc import Mapping
-from pathlib import Path
 
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
-from boundedmind.tools.readers import syllogisms
-from boundedmind.tools.readers.opening import open_sheet
-from boundedmind.tools.readers.sheets import (
-    REPEATED_ROWS,
-    Sheet,
-    Source,
-    count_roles,
-    first_row,
-    key,
-)
-from boundedmind.tools.readers.statements import is_code
+from boundedmind.tools.readers.forms import detection
+from boundedmind.tools.readers.forms.statements import is_code
+from boundedmind.tools.readers.headers import PERSON, count_roles, key
+from boundedmind.tools.readers.opening import folders, open_sheet
+from boundedmind.tools.readers.opening.grids import NoHeader
+from boundedmind.tools.readers.selection import Where, conditions, keep_rows
+from boundedmind.tools.readers.sheets import REPEATED_ROWS, Sheet, Source, first_row
+from boundedmind.tools.readers.studies import names_a_bundled_study
 
 # The usual headers for each role, as `key` writes them, the likeliest first.
 ROLES = {
-    "person": syllogisms.PERSON,
+    "person": PERSON,
     "item": ("item", "cue"),
     "framing": ("framing", "condition", "unpacking"),
     "q1": ("q1", "q1response", "q1answer"),
@@ -45,33 +42,48 @@ def holds_judgments(
     data: Source, columns: Mapping[str, str] | None = None, sheet: str | None = None
 ) -> bool:
     """Whether these data have a column for Q1, and so are no study of syllogisms."""
-    if not isinstance(data, pd.DataFrame) and not Path(data).is_file():
+    if names_a_bundled_study(data) or not all(map(os.path.exists, folders.as_paths(data))):
         return False
     if TELLING_ROLES.intersection(columns or {}):
         return True
 
     def knows_either(cells: list[str]) -> int:
-        return max(count_roles(cells, ROLES, columns), syllogisms.knows(cells, columns))
+        return max(count_roles(cells, ROLES, columns), detection.knows(cells, columns))
 
-    headers = open_sheet(data, knows_either, sheet).cells.columns
+    try:
+        headers = open_sheet(data, knows_either, sheet).cells.columns
+    except NoHeader:
+        # The reader of syllogisms knows more headers, with --recode, and explains if it fails too.
+        return False
     keys = {key(header) for header in headers}
-    if any(is_code(header) for header in headers) or keys.intersection(syllogisms.ROLES["answer"]):
+    if any(is_code(header) for header in headers) or keys.intersection(detection.ROLES["answer"]):
         return False
     return not keys.isdisjoint([*ROLES["q1"], *ROLES["q1_deviation"]])
 
 
 def read_judgments(
-    data: Source, *, columns: Mapping[str, str] | None = None, sheet: str | None = None
+    data: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    where: Where = None,
 ) -> pd.DataFrame:
-    """Trials for `sampling.analysis.Analysis`. Any notices are in the result's `attrs`.
+    """Trials for `sampling.analysis.Analysis`. The options are those of `read`.
+
+    The result's `attrs` hold its `name`, any `notices`, and what was `read`.
 
     >>> pairs = {"id": "p1", "item": ["sink", "rug"], "framing": ["packed", "typical"]}
     >>> read_judgments(pd.DataFrame(pairs | {"q1": [40, 65], "q2": [50, 70]})).q2.tolist()
     [50.0, 70.0]
     """
     found = open_sheet(data, lambda cells: count_roles(cells, ROLES, columns), sheet)
+    wishes = conditions(where)
+    mentioned = [*(columns or {}).values(), *(wish.header for wish in wishes)]
+    folders.offer_file_column(found, mentioned)
     roles = found.roles(ROLES, columns or {})
     _check_roles(found, roles)
+    keep_rows(found, wishes, roles)
+    folders.check_files_have(found, roles.values())
 
     trials = _columns_by_role(found, roles)
     trials["framing"] = _framings(found, trials.framing)
@@ -80,12 +92,14 @@ def read_judgments(
     found.note(found.cells.duplicated(), REPEATED_ROWS)
     trials = _complete_rows(found, trials)
     _check_both_framings(found, trials)
+    folders.note_unused_files(found)
     found.warn()
 
     if "q2_relation" not in trials:
         trials = trials.assign(q2_relation="all")
     trials = trials.rename(columns={"person": "participant"}).reset_index(drop=True)
-    trials.attrs = {"name": found.name, "notices": found.notices}
+    provenance = found.provenance(roles, "one pair of judgments a row")
+    trials.attrs = {"name": found.name, "notices": found.notices, "read": provenance.to_dict()}
     return trials
 
 
@@ -116,7 +130,11 @@ def _framings(sheet: Sheet, written: pd.Series) -> pd.Series:
     unknown = ~framings.isin(FRAMINGS)
     if unknown.any():
         row = first_row(unknown)
-        sheet.refuse(row, f'"{written[row]}" is not a framing. Use {listing(FRAMINGS)}.')
+        sheet.refuse(
+            row,
+            f'"{written[row]}" is not a framing. Use {listing(FRAMINGS)}, or leave out rows that '
+            "are no trials with --where COLUMN=VALUE.",
+        )
     return framings
 
 
@@ -141,7 +159,8 @@ def _complete_rows(sheet: Sheet, trials: pd.DataFrame) -> pd.DataFrame:
     lacks_answer = trials.filter(NUMERIC_ROLES).isna().any(axis=1)
     lacks_label = (trials[["person", "item"]] == "").any(axis=1)
     incomplete = lacks_answer | lacks_label
-    sheet.note(incomplete, "rows lack an answer, an id or an item, and were left out")
+    why = "rows lack an answer, an id or an item, and were left out"
+    sheet.leave_out(incomplete, why, "incomplete")
     return trials[~incomplete]
 
 

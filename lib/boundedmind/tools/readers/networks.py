@@ -8,7 +8,9 @@ import pandas as pd
 from boundedmind.errors import InputError, Notice, listing
 from boundedmind.sampling.networks import LEAK, Network
 from boundedmind.sampling.world import plain
-from boundedmind.tools.readers.sheets import Sheet, Source, count_roles, open_sheet
+from boundedmind.tools.readers.headers import count_roles
+from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.sheets import Sheet, Source
 
 ROLES = {
     "cause": ("cause", "causes", "disease", "diseases", "name"),

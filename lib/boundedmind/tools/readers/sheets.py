@@ -1,62 +1,43 @@
 """A sheet: cells of text under their headers, which can name a row in a notice or an error."""
 
-import re
-import unicodedata
+import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from boundedmind.errors import InputError, Notice, choose, listing
+from boundedmind.errors import InputError, Notice
+from boundedmind.numerals import as_numbers
+from boundedmind.provenance import Provenance
 from boundedmind.released import moved_from
-from boundedmind.syllogisms.statements import folded
+from boundedmind.tools.readers.headers import UsualHeaders, find_roles
 
 MAX_TRIALS = 10_000_000
-# A byte order mark, a space of no width, and the mark that ends an old Windows file.
-INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 # What people and programs write in a cell that has no value.
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "-", "–", "—", "."}
 REPEATED_ROWS = "rows repeat an earlier row exactly, and were kept"
+# In a sheet of several files, each file's rows are numbered from a multiple of this.
+ROWS_PER_FILE = 10**10
 
-Source: TypeAlias = str | Path | pd.DataFrame
+PathName: TypeAlias = str | os.PathLike[str]
+# A file, a folder, several of either, or a table in memory.
+Source: TypeAlias = PathName | Sequence[PathName] | pd.DataFrame
 # How much a row of cells looks like a header: 0 if not at all.
 Knows = Callable[[list[str]], int]
-# The usual headers for each role, as `key` writes them, the likeliest first.
-UsualHeaders = Mapping[str, Sequence[str]]
 
 
-def tidy(text: str) -> str:
-    """Text with one form for each accent, single spaces, and no invisible marks."""
-    composed = unicodedata.normalize("NFC", text)
-    visible = INVISIBLE.sub("", composed)
-    return " ".join(visible.split())
+def is_missing(text: str) -> bool:
+    """Whether a cell is empty, or says so."""
+    return text.casefold() in MISSING
 
 
-@lru_cache(maxsize=4096)
-def key(header: str) -> str:
-    """A header without its case, spaces, punctuation and any unit in brackets.
-
-    >>> key("Q1 response (%)")
-    'q1response'
-    """
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", folded(header))
-
-
-def first_row(rows: pd.Series) -> int:
-    """The number of the first row that is marked True."""
-    return int(rows.idxmax())
-
-
-def count_roles(cells: list[str], usual: UsualHeaders, named: Mapping[str, str] | None) -> int:
-    """For how many roles a row of cells has a header, usual or named."""
-    keys = {key(cell) for cell in cells}
-    wanted = _wanted_headers(usual, named or {})
-    return len([role for role, headers in wanted.items() if keys.intersection(headers)])
+def first_row(rows: pd.Series) -> Any:
+    """The label of the first row that is marked True."""
+    return rows.idxmax()
 
 
 def check_size(name: str, trials: int) -> None:
@@ -67,20 +48,51 @@ def check_size(name: str, trials: int) -> None:
         )
 
 
+def translated(cells: pd.Series, translate: Callable[[str], str]) -> pd.Categorical:
+    """A column with every cell translated. Each distinct text is translated once, to save time."""
+    old = cells.astype("category").array
+    new_texts = np.array([translate(text) for text in old.categories.tolist()], dtype=object)
+    # Texts that were different may now be the same.
+    new_of_old, distinct = pd.factorize(new_texts)
+    codes = old.codes
+    if len(distinct) < len(new_texts):
+        codes = new_of_old.astype(codes.dtype).take(codes)
+    return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
+
+
 @dataclass
 class Sheet:
     """Cells as text under their headers, indexed by the row number that a spreadsheet shows.
 
     Where a method takes `rows`, that is a Series of True and False, indexed by row number.
+
+    files
+        The headers of each file that the cells come from, by the file's name.
+    set_aside
+        How many rows were dropped from `cells`, for each reason.
+    assumed
+        Sentences on what the data left open.
     """
 
     name: str
     cells: pd.DataFrame
     notices: list[str] = field(default_factory=list)
+    files: dict[str, list[str]] = field(default_factory=dict)
+    set_aside: Counter[str] = field(default_factory=Counter)
+    assumed: list[str] = field(default_factory=list)
 
-    def refuse(self, row: object, problem: str) -> NoReturn:
+    def place(self, row: Any) -> str:
+        """A row in words, with its file if there are several. Text is a place in words already."""
+        if isinstance(row, str):
+            return row
+        file, number = divmod(int(row), ROWS_PER_FILE)
+        if len(self.files) < 2:
+            return f"row {number}"
+        return f"row {number} of {list(self.files)[file]}"
+
+    def refuse(self, row: Any, problem: str) -> NoReturn:
         """Stop, naming the place."""
-        raise InputError(f"{self.name}, row {row}: {problem}")
+        raise InputError(f"{self.name}, {self.place(row)}: {problem}")
 
     def refuse_any(self, rows: pd.Series, problem: str) -> None:
         """Stop at the first of the rows that have a problem, if there are any."""
@@ -92,14 +104,32 @@ class Sheet:
         if not rows.any():
             return
         count = int(rows.sum())
-        first = first_row(rows)
-        where = f"row {first}" if count == 1 else f"the first is row {first}"
+        first = self.place(first_row(rows))
+        where = first if count == 1 else f"the first is {first}"
         self.notices.append(f"{count:,} {what} ({where}).")
 
-    def leave_out(self, rows: pd.Series, why: str) -> None:
-        """Drop rows from the sheet, and count them in a notice."""
+    def drop(self, rows: pd.Series, reason: str) -> None:
+        """Set rows aside, and count them under a reason of a few words."""
+        if rows.any():
+            self.set_aside[reason] += int(rows.sum())
+            self.cells = self.cells[~rows.to_numpy()]
+
+    def leave_out(self, rows: pd.Series, why: str, reason: str = "left out") -> None:
+        """Set aside rows that the user did not ask us to, which deserves a notice too."""
         self.note(rows, why)
-        self.cells = self.cells[~rows.to_numpy()]
+        self.drop(rows, reason)
+
+    def provenance(self, columns: Mapping[str, str], form: str) -> Provenance:
+        """The record of what was read, given the column that was used for each role."""
+        return Provenance(
+            columns=dict(columns),
+            rows=len(self.cells) + self.set_aside.total(),
+            used=len(self.cells),
+            set_aside=dict(self.set_aside),
+            form=form,
+            files=tuple(self.files),
+            assumed=tuple(self.assumed),
+        )
 
     def warn(self) -> None:
         """Give each notice as a warning, which points at the line that called the reader."""
@@ -108,37 +138,36 @@ class Sheet:
 
     def roles(self, usual: UsualHeaders, named: Mapping[str, str]) -> dict[str, str]:
         """The column that plays each role: the one named, or the first with a usual header."""
-        self._check_named(usual, named)
-        wanted = _wanted_headers(usual, named)
-        # Named roles choose first, so that no other role takes their column for its usual header.
-        named_first = sorted(usual, key=lambda role: role not in named)
-        found: dict[str, str] = {}
-        for role in named_first:
-            free = [column for column in self.cells if column not in found.values()]
-            column = self._likeliest_column(free, wanted[role])
-            if column is not None:
-                found[role] = column
-        return found
+        return find_roles(self.name, list(self.cells), usual, named)
+
+    def texts(self, column: str) -> list[str]:
+        """The distinct texts in a column, as they first appear."""
+        return list(self.cells[column].unique())
+
+    def rows_where(self, column: str, test: Callable[[str], bool]) -> pd.Series:
+        """Which rows pass a test of their text in a column. Each distinct text is tested once."""
+        cells = self.cells[column].astype("category").array
+        passes = np.array([test(text) for text in cells.categories.tolist()], dtype=bool)
+        return pd.Series(passes.take(cells.codes), self.cells.index)
 
     def missing(self, column: str) -> pd.Series:
         """Where a column is empty, or says so."""
-        values = self.cells[column]
-        blanks = [text for text in values.unique() if text.casefold() in MISSING]
-        return values.isin(blanks)
+        return self.rows_where(column, is_missing)
+
+    def translate(self, columns: Iterable[str], translate: Callable[[str], str]) -> None:
+        """Replace every cell of these columns by its translation."""
+        new = {column: translated(self.cells[column], translate) for column in columns}
+        self.cells = pd.DataFrame(dict(self.cells.items()) | new, self.cells.index)
 
     def numbers(self, column: str) -> pd.Series:
         """A column as numbers, with a decimal point or comma and any percent sign; NaN if empty."""
-        text = self.cells[column].astype(str).str.normalize("NFKC")
-        plain = text.str.replace("[% ]", "", regex=True)
-        plain = plain.str.replace("\N{MINUS SIGN}", "-")
-        plain = plain.str.replace(",", ".")
-        values = pd.to_numeric(plain, errors="coerce").astype(float)
-
-        unreadable = ~np.isfinite(values) & ~self.missing(column)
+        texts = self.cells[column]
+        values = as_numbers(texts)
+        unreadable = values.isna() & ~self.missing(column)
         if unreadable.any():
             row = first_row(unreadable)
             self.refuse(
-                row, f'"{text[row]}" under {column} is not a number. Write one such as 12.5.'
+                row, f'"{texts[row]}" under {column} is not a number. Write one such as 12.5.'
             )
         return values
 
@@ -151,33 +180,6 @@ class Sheet:
             except InputError as error:
                 self.refuse(row, str(error))
         return pd.Series(codes)
-
-    def _check_named(self, usual: UsualHeaders, named: Mapping[str, str]) -> None:
-        """Refuse a role or a header that the user named and that does not exist."""
-        keys = {key(column) for column in self.cells}
-        for role, header in named.items():
-            choose(role, usual, "a role for a column")
-            if key(header) not in keys:
-                headers = listing(self.cells, "and")
-                raise InputError(f'{self.name} has no column "{header}". It has {headers}.')
-
-    def _likeliest_column(self, columns: list[str], wanted: Sequence[str]) -> str | None:
-        """The column that has the earliest of the wanted headers, if any has one."""
-        for header in wanted:
-            matches = [column for column in columns if key(column) == header]
-            if len(matches) > 1:
-                raise InputError(f'{self.name} has two columns "{matches[0]}". Rename one.')
-            if matches:
-                return matches[0]
-        return None
-
-
-def _wanted_headers(usual: UsualHeaders, named: Mapping[str, str]) -> UsualHeaders:
-    """The headers to look for. One that the user named replaces the usual ones of its role."""
-    wanted = dict(usual)
-    for role, header in named.items():
-        wanted[role] = [key(header)]
-    return wanted
 
 
 __getattr__ = moved_from(__name__)

@@ -1,53 +1,46 @@
-"""`read`: a study of syllogisms from a file, a DataFrame or a bundled name."""
+"""`read`: a study of syllogisms from files, a DataFrame or a bundled name."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
-
-import pandas as pd
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.syllogisms.bundled import is_bundled, load
+from boundedmind.released import moved_from
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NUMBERINGS, SYLLOGISMS
-from boundedmind.tools.readers import pooled, trials
-from boundedmind.tools.readers.opening import open_sheet
-from boundedmind.tools.readers.sheets import Sheet, Source, count_roles
-from boundedmind.tools.readers.statements import is_code
+from boundedmind.tools.readers import studies
+from boundedmind.tools.readers.forms import answers, pooled, remarks, trials, wide
+from boundedmind.tools.readers.forms.cells import CELLS
+from boundedmind.tools.readers.forms.detection import ROLES as ROLES
+from boundedmind.tools.readers.forms.detection import Form, form_of
+from boundedmind.tools.readers.forms.detection import knows as knows
+from boundedmind.tools.readers.forms.statements import is_code
+from boundedmind.tools.readers.opening import folders, open_sheet
+from boundedmind.tools.readers.recoding import Recode, Recoding
+from boundedmind.tools.readers.selection import Condition, Where, conditions, keep_rows
+from boundedmind.tools.readers.sheets import Sheet, Source
 
-PERSON = ("id", "participant", "participantid", "subject", "subjectid", "person", "personid", "pid")
-# The usual headers for each role, as `key` writes them, the likeliest first.
-ROLES = {
-    "person": PERSON,
-    "syllogism": ("enctask", "syllogism", "syllog", "task", "premises", "problem", "type", "item"),
-    "premise1": ("premise1", "firstpremise"),
-    "premise2": ("premise2", "secondpremise"),
-    "answer": ("encresponse", "response", "answer", "conclusion"),
-    "sequence": ("sequence", "trial", "trialnumber", "trialindex", "order"),
-    "sitting": ("sitting", "session", "retest"),
-    "count": ("count", "n", "frequency", "freq", "share", "proportion", "percent"),
-}
-
-# A header that lists syllogisms or answers is rated like one that names this many roles.
-RATING_OF_A_LIST = 2
-# Rows of data hold codes and answers too, but fewer distinct ones than these.
-CODES_IN_A_LIST = 2
-ANSWERS_IN_A_LIST = 4
-# A sheet with this many columns of answers is meant as a pooled table, even if it lacks some.
-ANSWERS_IN_A_TABLE = 3
+MAX_PEOPLE = 10**7
 # A row that misses 1 by less than this was only rounded, which deserves no notice.
 ROUNDING = 1e-6
+POOLED_READERS = {
+    Form.TABLE: pooled.from_table,
+    Form.TRANSPOSED: pooled.from_transposed,
+    Form.TALLY: pooled.from_tally,
+}
 
 
-def knows(cells: list[str], named: Mapping[str, str] | None) -> int:
-    """How much a row looks like a header: 0 if not at all."""
-    rating = count_roles(cells, ROLES, named)
-    codes = {cell for cell in cells if is_code(cell)}
-    answers = {pooled.answer_in(cell) for cell in cells} - {None}
-    if len(codes) >= CODES_IN_A_LIST or len(answers) >= ANSWERS_IN_A_LIST:
-        rating += RATING_OF_A_LIST
-    return rating
+@dataclass(frozen=True)
+class _Options:
+    """What the user has said about the data."""
+
+    figures: str
+    n: int | None
+    cells: str | None
+    named: dict[str, str]
+    wishes: list[Condition]
+    recoding: Recoding
 
 
 def read(
@@ -59,83 +52,137 @@ def read(
     rows: str | None = None,
     sheet: str | None = None,
     need_trials: bool = False,
+    where: Where = None,
+    recode: Recode = None,
+    cells: str | None = None,
 ) -> Study:
     """A `Study` from single trials, one person a row, or a pooled table.
 
-    `figures` says how codes number the figures, and `n` how many people are behind a table of
-    shares. `columns` maps a role of `ROLES` to an unfamiliar header. `rows` says what to do with
-    rows that do not sum to 1. Whatever was skipped or assumed is in `notices`, and is warned of.
-    `need_trials` fetches a bundled study's single trials from their source.
+    `data` is a file, a folder, a list of them, a DataFrame or a bundled name. `columns` maps a role
+    of `ROLES` to an unfamiliar header. `where` keeps rows, as "task=test" or {"task": "test"} does,
+    and `recode` translates answers, as "0=Aac,1=Aca" or {0: "Aac", 1: "Aca"} does. `figures` says
+    how codes number the figures. Of a pooled table, `cells` says whether it holds "counts",
+    "percent" or "proportions", `n` how many people are behind it, and `rows` what to do with rows
+    that do not sum to 1. `need_trials` fetches a bundled study's single trials from their source.
 
+    The study's `provenance` says what was read. Whatever else should be known is in its `notices`,
+    and is warned of.
+
+    >>> import pandas as pd
     >>> table = pd.DataFrame({"syllogism": ["AA1"], "A": 9, "I": 1, "E": 0, "O": 0, "NVC": 2})
     >>> read(table).n_trials
     12
     """
-    choose(figures, NUMBERINGS, "a numbering of figures")
-    if n is not None and n < 1:
-        raise InputError("--n is a number of people: make it at least 1.")
-    if isinstance(data, str) and not Path(data).is_file() and is_bundled(data):
-        data = load(data, trials=need_trials)
+    options = _Options(
+        figures, n, cells, dict(columns or {}), conditions(where), Recoding.of(recode)
+    )
+    _check_options(options)
+    if studies.names_a_bundled_study(data):
+        data = studies.bundled(str(data), need_trials or bool(options.wishes))
     if isinstance(data, Study):
         has_other_n = n not in (None, data.n_participants)
-        if figures != "modern" or columns or sheet or has_other_n:
+        if figures != "modern" or columns or sheet or recode or cells or has_other_n:
             raise InputError(
-                f"{data.name} is read already. --figures, --n, --column and --sheet are for files."
+                f"{data.name} is read already. --figures, --n, --column, --sheet, --recode and "
+                "--cells are for files."
             )
-        return replace(data, rows=rows or data.rows)
-    _check_exists(data)
+        study = studies.selected(data, options.wishes) if options.wishes else data
+        idle = _idle_rows_option(study, rows)
+        return replace(study, rows=rows or study.rows, notices=(*study.notices, *idle))
 
-    named = dict(columns or {})
-    found = open_sheet(data, lambda cells: knows(cells, named), sheet)
-    study = _by_form(found, named, figures, n)
+    _check_exists(data)
+    found = open_sheet(data, lambda row: knows(row, options.named, options.recoding), sheet)
+    study = _read_sheet(found, options)
     study = replace(study, rows=rows or study.rows)
     _check_people(study, n)
 
+    found.notices.extend(_idle_rows_option(study, rows))
     _note_renormalised_rows(found, study)
     _note_unanswered_syllogisms(found, study)
     found.warn()
     return replace(study, notices=tuple(found.notices))
 
 
+def _check_options(options: _Options) -> None:
+    choose(options.figures, NUMBERINGS, "a numbering of figures")
+    if options.cells is not None:
+        choose(options.cells, CELLS, "a kind of cell")
+    if options.n is not None and not 1 <= options.n <= MAX_PEOPLE:
+        raise InputError(f"--n is a number of people: at least 1, and at most {MAX_PEOPLE:,}.")
+
+
 def _check_exists(data: Source) -> None:
     """Refuse a name that is no file. It may be a bundled study misspelled, so list those."""
-    if not isinstance(data, pd.DataFrame) and not Path(data).exists():
+    for path in folders.as_paths(data):
+        if os.path.exists(path):
+            continue
+        if not folders.is_one_file(data):
+            raise InputError(f'"{path}" is neither a file nor a folder. Check the name.')
         bundled = listing(datasets.cards())
         raise InputError(
             f'"{data}" is neither a file nor a bundled study. Give a path, or {bundled}.'
         )
 
 
-def _by_form(sheet: Sheet, named: dict[str, str], figures: str, n: int | None) -> Study:
-    """Tell from its headers which of four forms a sheet has, and read it as that."""
-    roles = sheet.roles(ROLES, named)
-    has_task = "syllogism" in roles or trials.has_both_premises(roles)
-    if has_task and "answer" in roles:
-        if _is_tally(roles, named):
-            return pooled.from_tally(sheet, roles, figures, n)
-        roles.pop("count", None)
-        return trials.from_long(sheet, roles, figures)
+def _read_sheet(sheet: Sheet, options: _Options) -> Study:
+    """Keep the wanted rows, read them in whichever form they have, and record what was read."""
+    mentioned = [*options.named.values(), *(wish.header for wish in options.wishes)]
+    folders.offer_file_column(sheet, mentioned)
+    found_roles = sheet.roles(ROLES, options.named)
+    chosen_by = keep_rows(sheet, options.wishes, found_roles)
+    form, roles = form_of(sheet, found_roles, options.named, options.recoding)
+    folders.check_files_have(sheet, [roles[role] for role in roles if role != "sequence"])
 
-    if any(is_code(header) for header in sheet.cells):
-        return trials.from_wide(sheet, roles, figures)
+    _recode(sheet, form, roles, options.recoding)
+    if form in POOLED_READERS:
+        study = POOLED_READERS[form](sheet, roles, options.figures, options.n, options.cells)
+    else:
+        study = _read_single_answers(sheet, form, roles, options, chosen_by)
+    if form is Form.LONG and "count" in found_roles:
+        remarks.note_unused_counts(sheet, roles["person"], found_roles["count"])
 
-    answer_headers = [header for header in sheet.cells if pooled.answer_in(header)]
-    if len(answer_headers) >= ANSWERS_IN_A_TABLE:
-        return pooled.from_table(sheet, roles, figures, n)
-
-    lacking = "answer" if has_task else "syllogism"
-    raise InputError(
-        f"{sheet.name} has no column for the {lacking}; it has {listing(sheet.cells, 'and')}. "
-        f"Name the right one with --column {lacking}=HEADER."
-    )
+    options.recoding.note_unused(sheet)
+    folders.note_unused_files(sheet)
+    for role in options.named.keys() - roles.keys():
+        sheet.notices.append(f"--column {role} has no effect: {form.value} was read without it.")
+    return replace(study, provenance=sheet.provenance(roles, form.value))
 
 
-def _is_tally(roles: dict[str, str], named: dict[str, str]) -> bool:
-    """Whether each row says how often an answer was given, instead of being one trial."""
-    if "count" not in roles or "syllogism" not in roles:
-        return False
-    # Beside ids, a column such as "n" means something else, unless the user says that it counts.
-    return "person" not in roles or "count" in named
+def _recode(sheet: Sheet, form: Form, roles: dict[str, str], recoding: Recoding) -> None:
+    """Translate the answers, wherever this form has them."""
+    if form is Form.TABLE:
+        recoding.apply_to_headers(sheet)
+    elif form is Form.WIDE:
+        recoding.apply(sheet, wide.syllogism_columns(sheet))
+    else:
+        first_step, *second_step = answers.answer_columns(roles)
+        recoding.apply(sheet, [first_step])
+        recoding.apply(sheet, second_step, to_directions=True)
+
+
+def _read_single_answers(
+    sheet: Sheet, form: Form, roles: dict[str, str], options: _Options, chosen_by: Collection[str]
+) -> Study:
+    """One trial or one person a row. `chosen_by` has the columns that `--where` has used."""
+    if form is Form.WIDE:
+        study = wide.from_wide(sheet, roles, options.figures)
+    else:
+        study = trials.from_long(sheet, roles, options.figures, "answer" in options.named)
+        remarks.note_practice(sheet, chosen_by)
+        if options.figures != "modern" and not _has_codes(sheet, roles):
+            sheet.notices.append("--figures has no effect: the premises give each figure.")
+    if "person" in roles and "person" not in options.named:
+        remarks.note_other_ids(sheet, roles)
+
+    if options.cells is not None:
+        sheet.notices.append("--cells has no effect: these are single answers, not a table.")
+    if options.n is not None:
+        sheet.notices.append("--n has no effect: these are single answers, which can be counted.")
+    return study
+
+
+def _has_codes(sheet: Sheet, roles: dict[str, str]) -> bool:
+    return "syllogism" in roles and any(map(is_code, sheet.texts(roles["syllogism"])))
 
 
 def _check_people(study: Study, n: int | None) -> None:
@@ -144,6 +191,12 @@ def _check_people(study: Study, n: int | None) -> None:
         raise InputError(
             f"{study.name} has {study.n_participants} people, but --n says {n}. Leave it out."
         )
+
+
+def _idle_rows_option(study: Study, rows: str | None) -> list[str]:
+    """A notice if `rows` was given for a table on which it changes nothing."""
+    all_sum_to_one = ((study.table.sum(axis=1) - 1).abs() <= ROUNDING).all()
+    return ["--rows has no effect: every row sums to 1."] if rows and all_sum_to_one else []
 
 
 def _note_renormalised_rows(sheet: Sheet, study: Study) -> None:
@@ -166,3 +219,6 @@ def _note_unanswered_syllogisms(sheet: Sheet, study: Study) -> None:
     answered = len(study.table)
     if answered < len(SYLLOGISMS):
         sheet.notices.append(f"Only {answered} of the {len(SYLLOGISMS)} syllogisms were answered.")
+
+
+__getattr__ = moved_from(__name__)

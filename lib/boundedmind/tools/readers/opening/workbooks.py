@@ -6,7 +6,8 @@ from zipfile import BadZipFile
 import pandas as pd
 
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.tools.readers.grids import (
+from boundedmind.tools.readers.headers import tidy
+from boundedmind.tools.readers.opening.grids import (
     HEADER_WITHIN,
     as_text,
     has_text,
@@ -14,9 +15,14 @@ from boundedmind.tools.readers.grids import (
     sheet_from_grid,
     skipped_text_notice,
 )
-from boundedmind.tools.readers.sheets import Knows, Sheet, check_size, tidy
+from boundedmind.tools.readers.sheets import Knows, Sheet, check_size
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+
+
+def is_workbook(path: Path) -> bool:
+    """Whether a file's name says that it is one."""
+    return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
 def open_workbook(path: Path, knows: Knows, sheet: str | None) -> Sheet:

@@ -4,16 +4,17 @@ import re
 from functools import lru_cache
 
 from boundedmind.errors import InputError
-from boundedmind.released import moved_from
 from boundedmind.syllogisms.statements import (
     BETWEEN_PREMISES,
     GENERALISED,
     REMEMBERED_WORDINGS,
+    WORDS,
     Task,
     folded,
     plain_words,
     read_conclusion,
     read_premises,
+    read_statement,
 )
 from boundedmind.syllogisms.task import CONCLUSIONS, NVC, QUANTIFIERS, renumber
 
@@ -23,9 +24,17 @@ NOTHING = {"nvc", "n", "no valid conclusion", "nothing follows", "no conclusion"
 ANSWER_CODES = {code.lower() for code in (*QUANTIFIERS, *CONCLUSIONS)}
 SEVERAL = re.compile(r"(([aieo](ac|ca)?|nvc)\b[ ,;/+&]*){2,}")
 
+# The first step of an answer in two, with the dots of "Some ... not" taken out.
+QUANTIFIER_WORDS = (
+    WORDS | {code.lower(): code for code in QUANTIFIERS} | dict.fromkeys(NOTHING, NVC)
+)
+QUANTIFIER_WORDS |= {"somenot": "O", "some are not": "O"}
+DIRECTIONS = ("ac", "ca")
+
 SELECT_ALL = "select-all answers are not supported. Give one answer for each trial."
 
 
+@lru_cache(maxsize=REMEMBERED_WORDINGS)
 def is_code(text: str) -> bool:
     """Whether text is a code such as AI1, in any case."""
     return bool(CODE.fullmatch(folded(text)))
@@ -85,4 +94,45 @@ def read_answer(text: str, a: str = "a", c: str = "c") -> str:
     return read_conclusion(text, a, c)
 
 
-__getattr__ = moved_from(__name__)
+def is_answer(text: str) -> bool:
+    """Whether text is an answer to some syllogism: a code, NVC, or a statement."""
+    if plain_words(text) in NOTHING | ANSWER_CODES:
+        return True
+    try:
+        read_statement(text)
+    except InputError:
+        return False
+    return True
+
+
+def is_quantifier(text: str) -> bool:
+    """Whether text is the first step of an answer in two: a quantifier, or NVC."""
+    return _words(text) in QUANTIFIER_WORDS
+
+
+def is_direction(text: str) -> bool:
+    """Whether text is the second step, such as "ac", "A-C" or "c → a"."""
+    return _words(text).replace(" ", "") in DIRECTIONS
+
+
+def read_quantifier(text: str) -> str:
+    """A, I, E, O or NVC, from a code or a word.
+
+    >>> read_quantifier("Some … not")
+    'O'
+    """
+    if not is_quantifier(text):
+        raise InputError(f'"{text}" is not a quantifier. Use All, Some, No, Some not or NVC.')
+    return QUANTIFIER_WORDS[_words(text)]
+
+
+def read_direction(text: str) -> str:
+    """Either "ac" or "ca"."""
+    if not is_direction(text):
+        raise InputError(f'"{text}" is not a direction. Use ac or ca.')
+    return _words(text).replace(" ", "")
+
+
+def _words(text: str) -> str:
+    """Text for comparing, with single spaces in place of all that is no letter or digit."""
+    return " ".join(re.findall(r"[^\W_]+", folded(text)))

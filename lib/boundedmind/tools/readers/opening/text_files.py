@@ -7,19 +7,22 @@ from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
-from charset_normalizer import CharsetMatch, from_bytes
 
 from boundedmind.errors import InputError
-from boundedmind.tools.readers.grids import (
+from boundedmind.tools.readers import sheets
+from boundedmind.tools.readers.headers import tidy
+from boundedmind.tools.readers.opening.grids import (
     HEADER_WITHIN,
     has_text,
     refuse_without_header,
     sheet_from_grid,
     skipped_text_notice,
 )
-from boundedmind.tools.readers.sheets import Knows, Sheet, check_size, tidy
+from boundedmind.tools.readers.opening.regular_files import parse_regular
+from boundedmind.tools.readers.sheets import Knows, Sheet, check_size
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# A byte order mark decides. Without one, the first of these that fits is taken.
+ENCODINGS = ["utf-8", "windows-1252"]
 DELIMITERS = ",;\t|"
 LINE_END = "\r\n|\r|\n"
 # The search for the header looks at this many characters of the file, and of each line.
@@ -27,6 +30,8 @@ SEARCHED_IN_FILE = 1_000_000
 SEARCHED_IN_LINE = 100_000
 # Columns beyond the header's catch a row that has too many cells, so that it can be named.
 SPARE_COLUMNS = 2
+# From this many bytes, a file is worth a try with the quick parser.
+LARGE_FILE = 2**21
 
 
 @dataclass(frozen=True)
@@ -50,17 +55,17 @@ class Header:
 
 def open_text_file(path: Path, knows: Knows) -> Sheet:
     """The sheet in a text file, from its header down."""
-    raw = path.read_bytes()
-    lines_below_header = raw.count(b"\n") - 1
-    check_size(path.name, lines_below_header)
-    decoded = _decode(path.name, raw)
+    if path.stat().st_size >= LARGE_FILE and (regular := _open_if_regular(path, knows)):
+        return regular
 
-    top_lines = re.split(LINE_END, str(decoded)[:SEARCHED_IN_FILE])[:HEADER_WITHIN]
+    text, encoding = _decode(path)
+    top_lines = _top_lines(text)
     header = _best_header(top_lines, knows)
     if not header.rating:
         refuse_without_header(path.name, top_lines)
 
-    grid = _parse(path.name, _without_lines(decoded.output(), header.lines_above), header)
+    grid = _parse(path.name, _without_lines(text.encode(), header.lines_above), header)
+    check_size(path.name, len(grid) - 1)
     Sheet(path.name, grid).refuse_any(
         has_text(grid.iloc[:, header.width :]),
         f'there are more cells than headers. Put quotes around any text with "{header.delimiter}".',
@@ -69,16 +74,40 @@ def open_text_file(path: Path, knows: Knows) -> Sheet:
     notices = []
     if any(line.strip(header.delimiter + " ") for line in top_lines[: header.lines_above]):
         notices.append(skipped_text_notice(header.row))
-    return sheet_from_grid(path.name, grid, notices)
+    sheet = sheet_from_grid(path.name, grid, notices)
+    if not encoding.startswith("utf"):
+        sheet.assumed.append(f"The text is not UTF-8, and was taken for {encoding}.")
+    return sheet
 
 
-def _decode(name: str, raw: bytes) -> CharsetMatch:
-    """The likeliest decoding. Its `str` is the text, and its `output()` is that text in UTF-8."""
-    # A table of codes looks nothing like prose, so no decoding is rejected for looking messy.
-    decoded = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{name} is not text. Save it as CSV (UTF-8) or as .xlsx.")
-    return decoded
+def _open_if_regular(path: Path, knows: Knows) -> Sheet | None:
+    """The sheet in a file that starts with its header and has nothing odd in it."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        header = _best_header(_top_lines(file.read(SEARCHED_IN_FILE)), knows)
+    if not header.rating or header.lines_above:
+        return None
+    grid = parse_regular(path, header.width, header.delimiter)
+    if grid is None:
+        return None
+    check_size(path.name, len(grid) - 1)
+    return sheet_from_grid(path.name, grid, [])
+
+
+def _top_lines(text: str) -> list[str]:
+    """The lines among which the header is looked for."""
+    return re.split(LINE_END, text[:SEARCHED_IN_FILE], maxsplit=HEADER_WITHIN)[:HEADER_WITHIN]
+
+
+def _decode(path: Path) -> tuple[str, str]:
+    """A file's text, and the name of its encoding."""
+    # This takes a while to import, and a bundled study has no need of it.
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS)
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(f"{path.name} is not text. Save it as CSV (UTF-8) or as .xlsx.")
+    return text, decoded.original_encoding or ENCODINGS[0]
 
 
 def _best_header(lines: list[str], knows: Knows) -> Header:
@@ -106,7 +135,10 @@ def _without_lines(content: bytes, count: int) -> bytes:
 
 
 def _parse(name: str, content: bytes, header: Header) -> pd.DataFrame:
-    """The grid of a text that starts with its header, with spare columns on the right."""
+    """The grid of a text that starts with its header, with spare columns on the right.
+
+    Parsing stops after the header and one row too many, which is enough to refuse the file.
+    """
     try:
         grid = pd.read_csv(
             BytesIO(content),
@@ -117,6 +149,7 @@ def _parse(name: str, content: bytes, header: Header) -> pd.DataFrame:
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            nrows=sheets.MAX_TRIALS + 2,
         )
     except pd.errors.ParserError as error:
         raise InputError(

@@ -1,0 +1,163 @@
+"""Sheets of pooled answers: a table either way round, or one cell a row."""
+
+from functools import partial
+
+import pandas as pd
+
+from boundedmind.errors import InputError, listing
+from boundedmind.numerals import UNCLEAR_COMMA
+from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.task import ANSWERS, NVC, SIX_QUANTIFIERS
+from boundedmind.tools.readers.forms import totals
+from boundedmind.tools.readers.forms.cells import COUNTS, PERCENT, are_whole
+from boundedmind.tools.readers.forms.statements import read_answer, read_code
+from boundedmind.tools.readers.forms.totals import Numbers, five_or_nine
+from boundedmind.tools.readers.forms.wide import code_in, syllogism_columns
+from boundedmind.tools.readers.headers import key
+from boundedmind.tools.readers.opening.folders import FILE
+from boundedmind.tools.readers.sheets import Sheet
+
+# The answer that each header names, as `key` writes it.
+HEADERS = {answer.lower(): answer for answer in (*ANSWERS[9], *SIX_QUANTIFIERS)}
+HEADERS |= {"all": "A", "some": "I", "no": "E", "somenot": "O", "novalidconclusion": NVC, "n": NVC}
+TOTALS = ("total", "totals", "sum", "mean", "average", "all")
+COUNT_HEADERS = ("count", "n")
+RECODE_HELP = "Translate other labels with --recode 1=Aac,2=Aca,…"
+
+
+def answer_in(header: str) -> str | None:
+    """The answer that a header names, also in the form "Data_A"."""
+    return HEADERS.get(key(header).removeprefix("data"))
+
+
+def from_table(
+    sheet: Sheet, roles: dict[str, str], figures: str, n: int | None, cells: str | None = None
+) -> Study:
+    """One syllogism a row and one answer a column."""
+    label_column = roles.get("syllogism", sheet.cells.columns[0])
+    is_total = sheet.rows_where(label_column, lambda text: key(text) in TOTALS)
+    sheet.leave_out(is_total, "rows of totals were skipped", "totals")
+
+    columns = _answer_columns(sheet)
+    headers = list(columns.values())
+    _note_ignored(sheet, used=[label_column, *headers])
+    values = _values_under(sheet, headers).set_axis(list(columns), axis="columns")
+    syllogisms = sheet.codes(label_column, partial(read_code, figures=figures))
+
+    unasked = values.sum(axis=1) == 0
+    study = totals.study_of(
+        sheet, Numbers(values, syllogisms, _marked_as(sheet, headers)), n, cells
+    )
+    sheet.drop(unasked, "no answers")
+    return study
+
+
+def from_transposed(
+    sheet: Sheet, roles: dict[str, str], figures: str, n: int | None, cells: str | None = None
+) -> Study:
+    """One answer a row and one syllogism a column."""
+    label_column = roles["answer"]
+    has_nvc = any(answer_in(text) == NVC and key(text) != "n" for text in sheet.texts(label_column))
+
+    # A row N is NVC only if no other is: it may be the number of people.
+    def is_total(text: str) -> bool:
+        return has_nvc if key(text) == "n" else key(text) in TOTALS and not answer_in(text)
+
+    sheet.leave_out(
+        sheet.rows_where(label_column, is_total), "rows of totals were skipped", "totals"
+    )
+    answers = sheet.codes(label_column, _read_label)
+    sheet.refuse_any(
+        answers.duplicated(), "this answer has a row already. Keep one table, with --where."
+    )
+
+    headers = syllogism_columns(sheet)
+    _note_ignored(sheet, used=[label_column, *headers])
+    places = [f"column {header}" for header in headers]
+    values = _values_under(sheet, headers).set_axis(answers).T.set_axis(places)
+    syllogisms = pd.Series([read_code(code_in(header), figures) for header in headers], places)
+    numbers = Numbers(values, syllogisms, _marked_as(sheet, headers), line="column")
+    return totals.study_of(sheet, numbers, n, cells)
+
+
+def from_tally(
+    sheet: Sheet, roles: dict[str, str], figures: str, n: int | None, cells: str | None = None
+) -> Study:
+    """One row for each syllogism and answer, with how often it was given."""
+    header = roles["count"]
+    sheet.leave_out(
+        sheet.missing(roles["answer"]), "rows had no answer and were left out", "no answer"
+    )
+    answers = sheet.codes(roles["answer"], _read_label)
+    how_often = _values_under(sheet, [header])[header]
+    syllogisms = sheet.codes(roles["syllogism"], partial(read_code, figures=figures))
+    sheet.refuse_any(how_often < 0, totals.NEGATIVE)
+    sheet.note(
+        (syllogisms + answers).duplicated(),
+        f'rows repeat a syllogism and answer, and their numbers under "{header}" were added; if '
+        "each row is one trial, name the ids with --column person=HEADER",
+    )
+
+    # Each row's number goes into the column of its answer. An answer that nobody gave has no
+    # row in a tally, but needs a column.
+    spread = pd.get_dummies(answers).mul(how_often, axis=0)
+    every_answer = spread.columns.union(five_or_nine(spread.columns))
+    spread = spread.reindex(columns=every_answer, fill_value=0)
+
+    # Messages name a syllogism by the first row in which it appears.
+    distinct = syllogisms.drop_duplicates()
+    values = spread.groupby(syllogisms, sort=False).sum().set_axis(distinct.index)
+    marked_as = _marked_as(sheet, [header])
+    if not marked_as and key(header) in COUNT_HEADERS and are_whole(values):
+        marked_as = COUNTS
+    return totals.study_of(sheet, Numbers(values, distinct, marked_as, line="syllogism"), n, cells)
+
+
+def _read_label(text: str) -> str:
+    """The answer that a row of a table is about."""
+    try:
+        return answer_in(text) or read_answer(text)
+    except InputError as error:
+        raise InputError(f"{error} {RECODE_HELP}") from error
+
+
+def _marked_as(sheet: Sheet, headers: list[str]) -> str | None:
+    """Percentages, if a header or a cell of these columns says so."""
+    texts = [text for header in headers for text in (header, *sheet.texts(header))]
+    return PERCENT if any("%" in text or key(text).startswith(PERCENT) for text in texts) else None
+
+
+def _note_ignored(sheet: Sheet, used: list[str]) -> None:
+    ignored = [header for header in sheet.cells if header not in (*used, FILE)]
+    if ignored:
+        sheet.notices.append(f"These columns were ignored: {listing(ignored, 'and')}.")
+
+
+def _answer_columns(sheet: Sheet) -> dict[str, str]:
+    """The header of each answer that has a column."""
+    # A column N is NVC only if no other is: it may be the number of people.
+    n_last = sorted(sheet.cells, key=lambda header: key(header) == "n")
+    columns: dict[str, str] = {}
+    for header in n_last:
+        answer = answer_in(header)
+        if answer is None:
+            continue
+        if answer not in columns:
+            columns[answer] = header
+        elif key(header) != "n":
+            raise InputError(f"{sheet.name} has two columns for {answer}. Keep one.")
+    return columns
+
+
+def _values_under(sheet: Sheet, headers: list[str]) -> pd.DataFrame:
+    """The numbers in these columns, with 0 for an empty cell."""
+    if sheet.cells.empty:
+        raise InputError(f"{sheet.name} has no answers. Fill in the table.")
+    for header in headers:
+        sheet.refuse_any(
+            sheet.cells[header].astype(str).str.fullmatch(UNCLEAR_COMMA),
+            f"the comma under {header} could mark decimals or thousands. Write 1234 or 1.234.",
+        )
+    values = pd.DataFrame({header: sheet.numbers(header) for header in headers})
+    sheet.note(values.isna().any(axis=1), "rows have empty cells, which were read as 0")
+    return values.fillna(0)
