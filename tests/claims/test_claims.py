@@ -9,13 +9,19 @@ from boundedmind.claims.ledger import judge
 
 
 def test_every_verdict_is_as_expected(command):
-    result = command("claims")
+    result = command("claims", "--recompute")
     rows = result["claims"]
     assert {row["finding"] for row in rows} == {found["id"] for found in result["findings"]}
     assert all(bool(row["cause"]) == (row["verdict"] == "differs") for row in rows)
     assert len({row["id"] for row in rows}) == len(datasets.toml("claims")["claim"])
     assert [row["id"] for row in rows if row["verdict"] != row["expected"]] == []
     assert all(row["reason"] for row in rows if row["verdict"] != "reproduced")
+
+
+def test_the_stored_values_give_the_same_verdicts_and_say_that_they_are_stored(command):
+    result = command("claims")
+    assert [row["id"] for row in result["claims"] if row["verdict"] != row["expected"]] == []
+    assert "--recompute" in result["notices"][0]
 
 
 def test_a_changed_verdict_fails():

@@ -49,6 +49,8 @@ def coins():
 @pytest.fixture
 def add_paper(tmp_path, monkeypatch):
     """Add the paper "adams2030" to a copy of the ledger."""
+    # The real papers register their functions once, and must not do so in the copy.
+    claims.check("syllogisms")
     shutil.copytree(datasets.DATA / "claims", tmp_path / "claims")
     monkeypatch.setattr(datasets, "DATA", tmp_path)
     monkeypatch.setattr(claims, "__path__", [*claims.__path__, str(tmp_path)])

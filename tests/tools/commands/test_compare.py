@@ -99,7 +99,8 @@ def test_small_study_with_named_people_scores_only_them():
     result = bm.compare(small_study(4), "most_frequent", test=["3", 1, "1"])
     assert result.trials.person.tolist() == ["1", "3"]
     assert result.settings["folds"] == 1
-    assert result.notices == ()
+    (notice,) = result.notices
+    assert "only 2 people" in notice
     # Both of the others said Aac, and each of the nine answers has half a count more.
     assert result.scores().log_loss.item() == pytest.approx(-np.log(2.5 / 6.5))
 

@@ -42,7 +42,7 @@ def test_an_option_that_changes_nothing_says_so(command, inputs):
         ["compare", "--models", "guessing", "--noise", "nvc"],
     ):
         name, *options = arguments
-        assert "no effect" in command(name, inputs / "coded.csv", *options)["notices"][0]
+        assert "no effect" in command(name, inputs / "coded.csv", *options)["notices"][-1]
     used = command("compare", inputs / "coded.csv", "--models", "logic", "--noise", "nvc")
     assert not any("no effect" in notice for notice in used["notices"])
 

@@ -61,7 +61,7 @@ def test_a_failed_report_changes_no_file(refusal, inputs, tmp_path, monkeypatch)
     old.write_bytes((inputs / "counts.csv").read_bytes())
     assert "holds the data" in refusal("report", old, "-o", old)
     assert "does not exist" in refusal("report", old, "-o", tmp_path / "no/r.html")
-    monkeypatch.setattr(page, "_svg", lambda chart: 1 / 0)
+    monkeypatch.setattr(page, "as_images", lambda charts: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         bm.report("co99", old)
     assert list(tmp_path.iterdir()) == [old]

@@ -53,8 +53,8 @@ def test_the_bootstrap_reweights_people_and_not_their_trials(many_replicates):
     assert found.loc["p_A"].tolist() == pytest.approx([0.025, 0.975], abs=0.005)
 
 
-def test_two_people_get_every_analysis(stand_ins):
-    study = study_of(["Aac", "NVC"])
+def test_five_people_get_every_analysis(stand_ins):
+    study = study_of(["Aac", "NVC", "NVC", "Iac", "Aac"])
     findings.analyse(study, 9, "bayes", "arm", None, seed=3)
     stand_ins.compare.assert_called_once_with(study, None, seed=3)
     stand_ins.fit.assert_any_call(study, answers=9, by="arm")

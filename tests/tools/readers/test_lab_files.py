@@ -8,6 +8,7 @@ import pytest
 
 import boundedmind as bm
 from boundedmind import InputError
+from boundedmind.syllogisms.bayesian.people.inputs import design_matrix, units
 from boundedmind.tools.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
@@ -120,13 +121,11 @@ def test_the_users_own_headers_name_columns(command, lab, inputs):
 
 
 def test_a_covariate_with_decimal_commas_has_one_slope(inputs):
-    from boundedmind.syllogisms.bayesian.people.inputs import design
-
     tables = []
     for name in ("covariate_comma.csv", "covariate_point.csv"):
-        study = bm.read(inputs / "lab" / name)
-        who = study.trials[["person"]].drop_duplicates().reset_index(drop=True).assign(group="")
-        tables.append(design(study, who, None, ["nfc"]))
+        parts = {"all": bm.read(inputs / "lab" / name)}
+        who, _ = units(parts, answers=5)
+        tables.append(design_matrix(parts, who, None, ["nfc"]))
     pd.testing.assert_frame_equal(*tables)
     assert list(tables[0]) == ["nfc"]
 

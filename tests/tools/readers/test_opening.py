@@ -86,6 +86,7 @@ def test_columns_get_distinct_labels_and_tidy_cells(saved):
         ("task,response\n", "a header and no rows"),
         ("x,y\n1,2", 'no header that we know; it starts "x,y"'),
         ("\n\n", "is empty"),
+        ("", "is empty"),
         ("task\0,response\nAA1,A", "is not text"),
     ],
 )

@@ -55,6 +55,11 @@ def test_a_condition_that_cannot_be_meant_is_refused(read_text, where, words):
         read_text(BLOCKS, where=where)
 
 
+def test_a_cell_that_nearly_has_the_value_is_pointed_out(read_text):
+    study = read_text(BLOCKS.replace("Test", "test."), where="phase=test")
+    assert study.notices[0] == '1 rows have nearly "test", which --where did not match (row 3).'
+
+
 def test_where_chooses_among_a_studys_trials(read_text):
     study = read(read_text(BLOCKS, where="phase!=extra"), where="id=01")
     assert "".join(study.trials.answer) == "AI"

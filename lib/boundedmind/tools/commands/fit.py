@@ -130,7 +130,8 @@ def fit(
     needs_columns = bool(by or covariates)
     needs_nine_of_each_person = method == "hierarchical" and answers == 9
     study = read(data, need_trials=needs_columns or needs_nine_of_each_person, **reading)
-    study = replace(study, notices=(*study.notices, *_idle_options(method, seed, prior)))
+    if idle := _idle_options(method, seed, prior):
+        study = replace(study, notices=(*study.notices, *idle))
     if method in ESTIMATORS:
         return _point_fit(study, model, answers, method, by)
 

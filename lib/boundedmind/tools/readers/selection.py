@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from boundedmind.errors import InputError, listing
 from boundedmind.syllogisms.statements import folded
-from boundedmind.tools.readers.headers import named_column, tidy
+from boundedmind.tools.readers.headers import key, named_column, tidy
 from boundedmind.tools.readers.opening.grids import as_text
 from boundedmind.tools.readers.sheets import Sheet, is_missing
 
@@ -107,8 +107,14 @@ def _condition(text: str) -> Condition:
 
 
 def _check_value(sheet: Sheet, column: str, condition: Condition) -> None:
-    """A value that no row has is most likely misspelled."""
-    if sheet.rows_where(column, _Matches([condition])).any():
+    """A value that no row has is most likely misspelled, and so is a cell that nearly has it."""
+    matches = _Matches([condition])
+    if sheet.rows_where(column, matches).any():
+        if any(character.isalpha() for character in condition.value):
+            nearly = sheet.rows_where(
+                column, lambda text: key(text) == key(condition.value) and not matches(text)
+            )
+            sheet.note(nearly, f'rows have nearly "{condition.value}", which --where did not match')
         return
     values = listing((f'"{text}"' for text in sheet.texts(column)), "and", most=VALUES_LISTED)
     problem = f'no row has "{condition.value}" under "{column}", which holds {values}.'

@@ -50,11 +50,13 @@ def check_size(name: str, trials: int) -> None:
 
 def translated(cells: pd.Series, translate: Callable[[str], str]) -> pd.Categorical:
     """A column with every cell translated. Each distinct text is translated once, to save time."""
-    old = cells.astype("category").array
-    new_texts = np.array([translate(text) for text in old.categories.tolist()], dtype=object)
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes, old_texts = cells.array.codes, cells.array.categories
+    else:
+        codes, old_texts = pd.factorize(cells)
+    new_texts = np.array([translate(text) for text in old_texts.tolist()], dtype=object)
     # Texts that were different may now be the same.
     new_of_old, distinct = pd.factorize(new_texts)
-    codes = old.codes
     if len(distinct) < len(new_texts):
         codes = new_of_old.astype(codes.dtype).take(codes)
     return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)

@@ -20,9 +20,12 @@ MOST_SUM_OF_PROPORTIONS = 10
 LEAST_SUM_OF_PERCENTAGES = 50
 LEAST_USUAL_SUM_OF_PERCENTAGES = 75
 MOST_SUM_OF_PERCENTAGES = 105
-# Among this many rows of percentages, some come this near to 100.
+# Among many rows of counts, a good share were answered by everyone, and so have the same sum.
 MANY_ROWS = 8
+SHARE_OF_FULL_ROWS = 0.25
+# Rows of percentages share their largest sum too, but only if that is near 100.
 LEAST_SUM_NEAR_100 = 97
+MOST_SUM_NEAR_100 = 103
 
 
 class Guess(NamedTuple):
@@ -63,8 +66,7 @@ def guess(values: pd.DataFrame, n: int | None) -> Guess:
 def _more_than_people(sums: pd.Series, n: int) -> Guess:
     """Rows that sum to about 100 are no counts of fewer people, unless these answered again."""
     fullest = sums.max()
-    is_unlike_rounding = fullest != 100 and (sums.nunique() == 1 or fullest < LEAST_SUM_NEAR_100)
-    if not (len(sums) >= MANY_ROWS and fullest % n == 0 and is_unlike_rounding):
+    if fullest % n or not _have_a_ceiling(sums):
         return Guess(PERCENT, is_doubtful=True)
     if sums.median() < LEAST_USUAL_SUM_OF_PERCENTAGES:
         return Guess(COUNTS, is_doubtful=True)
@@ -77,6 +79,11 @@ def _more_than_people(sums: pd.Series, n: int) -> Guess:
 def _look_like_percentages(sums: pd.Series) -> bool:
     if not sums.between(LEAST_SUM_OF_PERCENTAGES, MOST_SUM_OF_PERCENTAGES).all():
         return False
-    if len(sums) >= MANY_ROWS and sums.max() < LEAST_SUM_NEAR_100:
+    return bool(sums.median() >= LEAST_USUAL_SUM_OF_PERCENTAGES) and not _have_a_ceiling(sums)
+
+
+def _have_a_ceiling(sums: pd.Series) -> bool:
+    """Whether many rows reach the same largest sum, as if it were the number of people."""
+    if len(sums) < MANY_ROWS or LEAST_SUM_NEAR_100 <= sums.max() <= MOST_SUM_NEAR_100:
         return False
-    return bool(sums.median() >= LEAST_USUAL_SUM_OF_PERCENTAGES)
+    return bool((sums == sums.max()).mean() >= SHARE_OF_FULL_ROWS)

@@ -66,6 +66,7 @@ def from_transposed(
     sheet.leave_out(
         sheet.rows_where(label_column, is_total), "rows of totals were skipped", "totals"
     )
+    _leave_out_unanswered(sheet, label_column)
     answers = sheet.codes(label_column, _read_label)
     sheet.refuse_any(
         answers.duplicated(), "this answer has a row already. Keep one table, with --where."
@@ -85,9 +86,7 @@ def from_tally(
 ) -> Study:
     """One row for each syllogism and answer, with how often it was given."""
     header = roles["count"]
-    sheet.leave_out(
-        sheet.missing(roles["answer"]), "rows had no answer and were left out", "no answer"
-    )
+    _leave_out_unanswered(sheet, roles["answer"])
     answers = sheet.codes(roles["answer"], _read_label)
     how_often = _values_under(sheet, [header])[header]
     syllogisms = sheet.codes(roles["syllogism"], partial(read_code, figures=figures))
@@ -111,6 +110,10 @@ def from_tally(
     if not marked_as and key(header) in COUNT_HEADERS and are_whole(values):
         marked_as = COUNTS
     return totals.study_of(sheet, Numbers(values, distinct, marked_as, line="syllogism"), n, cells)
+
+
+def _leave_out_unanswered(sheet: Sheet, column: str) -> None:
+    sheet.leave_out(sheet.missing(column), "rows name no answer and were left out", "no answer")
 
 
 def _read_label(text: str) -> str:

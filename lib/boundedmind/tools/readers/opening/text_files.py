@@ -103,7 +103,8 @@ def _decode(path: Path) -> tuple[str, str]:
     # This takes a while to import, and a bundled study has no need of it.
     from bs4 import UnicodeDammit
 
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS)
+    # No encoding is found for no bytes, so an empty file is read as one empty line.
+    decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=ENCODINGS)
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise InputError(f"{path.name} is not text. Save it as CSV (UTF-8) or as .xlsx.")
@@ -145,7 +146,7 @@ def _parse(name: str, content: bytes, header: Header) -> pd.DataFrame:
             sep=header.delimiter,
             header=None,
             names=range(header.width + SPARE_COLUMNS),
-            dtype="category",
+            dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
