@@ -11,18 +11,10 @@ import pandas as pd
 
 import boundedmind as bm
 from benchmarks import timed
-from benchmarks.routines import RG16
+from benchmarks.routines import RG16, enlarged
 from boundedmind.datasets.sources import fetch
 
 SIZES = (1, 10, 100)
-# More than any id in RG16, so that no two copies share a person.
-ID_STEP = 1000
-
-
-def enlarged(trials: pd.DataFrame, size: int) -> pd.DataFrame:
-    """So many copies of the trials, each as if from new people."""
-    copies = [trials.assign(id=trials.id + ID_STEP * copy) for copy in range(size)]
-    return pd.concat(copies)
 
 
 def jobs(path: Path, study: bm.Study) -> dict[str, Callable[[], object]]:

@@ -1,10 +1,10 @@
-"""Bootstrapping, sampling, scoring and starting up, each against the usual way."""
+"""Bootstrapping, sampling, reading, scoring and starting up, each against the usual way."""
 
 import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -32,7 +32,11 @@ RG16 = "trials/Ragni2016.csv"
 REPLICATES = 1000
 COMPILED_CHAINS = 200_000
 PLAIN_CHAINS = 2000
-START_UP_RUNS = 11
+RUNS_IN_TURN = 11
+COPIES_READ = 100
+# More than any id in RG16, so that no two copies share a person.
+ID_STEP = 1000
+PROGRAM = str(Path(sys.executable).with_name("boundedmind"))
 # The theories that are fixed tables of answers, and the baseline that they are scored beside.
 THEORIES = ("atmosphere", "matching", *rivals.TABLED)
 BASELINE = "most_frequent"
@@ -41,6 +45,19 @@ BASELINE = "most_frequent"
 def per_minute(seconds: float) -> float:
     """How many runs of this length fit into a minute."""
     return 60 / seconds
+
+
+def in_turn(ours: Callable[[], object], theirs: Callable[[], object]) -> tuple[float, float]:
+    """Each side's median runs a minute. They alternate, to meet the same state of the machine."""
+    seconds = [(timed(ours)[1], timed(theirs)[1]) for _ in range(RUNS_IN_TURN)]
+    our_seconds, their_seconds = zip(*seconds)
+    return per_minute(median(our_seconds)), per_minute(median(their_seconds))
+
+
+def enlarged(trials: pd.DataFrame, size: int) -> pd.DataFrame:
+    """So many copies of the trials, each as if from new people."""
+    copies = [trials.assign(id=trials.id + ID_STEP * copy) for copy in range(size)]
+    return pd.concat(copies)
 
 
 def bootstrap() -> Pair:
@@ -167,34 +184,40 @@ def scoring() -> Pair:
     )
 
 
+def reading() -> Pair:
+    """Reading and checking a large study, against only parsing its file."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "study.csv")
+        enlarged(pd.read_csv(fetch(RG16)), COPIES_READ).to_csv(path, index=False)
+        study, table = bm.read(path), pd.read_csv(path)
+        assert (study.n_trials, study.n_participants) == (len(table), table.id.nunique())
+        ours, theirs = in_turn(partial(bm.read, path), partial(pd.read_csv, path))
+    return Pair(f"Reading {COPIES_READ} × RG16", "runs/minute", ours, theirs, target=1 / 2)
+
+
 def start_up() -> Pair:
     """A whole fit from the shell, against a process that only imports pandas and SciPy."""
-    program = Path(sys.executable).with_name("boundedmind")
-    fit_command = [str(program), "fit", str(fetch(RG16)), "--json"]
-    import_command = [sys.executable, "-c", "import pandas, scipy.optimize"]
+    fit = partial(subprocess.check_output, [PROGRAM, "fit", str(fetch(RG16)), "--json"])
+    imports = [sys.executable, "-c", "import pandas, scipy.optimize"]
+    assert np.isclose(json.loads(fit())["rmse"], bm.fit("rg16").rmse)
+    ours, theirs = in_turn(fit, partial(subprocess.check_output, imports))
+    return Pair("`boundedmind fit`, as a process", "runs/minute", ours, theirs, target=1 / 1.5)
 
-    our_seconds = []
-    their_seconds = []
-    # In turn, so that both meet the same state of the machine.
-    for _ in range(START_UP_RUNS):
-        printed, seconds = timed(lambda: subprocess.check_output(fit_command))
-        our_seconds.append(seconds)
-        _, seconds = timed(lambda: subprocess.check_output(import_command))
-        their_seconds.append(seconds)
 
-    assert np.isclose(json.loads(printed)["rmse"], bm.fit("rg16").rmse)
-    return Pair(
-        work="`boundedmind fit`, as a process",
-        unit="runs/minute",
-        ours=per_minute(median(our_seconds)),
-        theirs=per_minute(median(their_seconds)),
-        target=1 / 1.5,
-    )
+def claims() -> Pair:
+    """The whole ledger from the shell, against the quickest fit."""
+    ledger = partial(subprocess.check_output, [PROGRAM, "claims", "--json"])
+    verdicts = [claim["verdict"] for claim in json.loads(ledger())["claims"]]
+    assert verdicts == [claim.verdict for claim in bm.claims.check().claims]
+    ours, theirs = in_turn(ledger, partial(subprocess.check_output, [PROGRAM, "fit", "rg16"]))
+    return Pair("`boundedmind claims`, as a process", "runs/minute", ours, theirs, target=1 / 3)
 
 
 def pairs() -> Iterator[Pair]:
     """Every measurement of this module, in the order of the table."""
     yield bootstrap()
     yield compiled_sampler()
+    yield reading()
     yield start_up()
+    yield claims()
     yield scoring()

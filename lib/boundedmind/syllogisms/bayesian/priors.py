@@ -11,9 +11,9 @@ Shapes = tuple[float, float]
 
 # The prior of a spread between people is a Gamma of this shape, whose density is 0 at 0.
 SPREAD_SHAPE = 2
-# Beyond these, a prior is a point or has no mass anywhere that a float can reach.
-LEAST_SETTING = 1e-15
-MOST_SETTING = 1e15
+# Beyond these, the posterior's closed forms lose their digits.
+LEAST_SETTING = 1e-10
+MOST_SETTING = 1e10
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ BayesianMethod = Literal["bayes", "hierarchical"]
 BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
 METHODS = (*ESTIMATORS, *BAYESIAN)
 MIN_DRAWS = 10
-# The draws of a hierarchical fit hold every person's parameters, so fewer of them fit in memory.
-MAX_DRAWS = {"bayes": 10**6, "hierarchical": 10**5}
+# So many draws in each chain take several gigabytes.
+MAX_DRAWS = {"bayes": 250_000, "hierarchical": 100_000}
 # The settings of a `Prior` that each method has no use for.
 UNUSED_SETTINGS = {"bayes": ("spread", "effect", "lkj"), "hierarchical": ("max_u",)}
 

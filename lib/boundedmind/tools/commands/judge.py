@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from boundedmind.errors import InputError, choose
+from boundedmind.provenance import Provenance, lead_json, lead_text
 from boundedmind.sampling.networks import LEAK, Network
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.reuse import SCHEMES, Pair
 from boundedmind.sampling.scenes import SceneModel, ade20k, open_scenes
 from boundedmind.sampling.settings import DEFAULT, SAMPLES, Reading
 from boundedmind.sampling.world import Cue, NoExactAnswer, World, plain
-from boundedmind.tools.readers.networks import read_network_file
+from boundedmind.tools.readers.networks import NetworkFile, read_network_file
 from boundedmind.tools.readers.sheets import Source
 
 DEFAULT_SCHEME = "none"
@@ -42,6 +43,7 @@ class Judgment:
     exact: float | None
     then: "Judgment | None" = None
     notices: tuple[str, ...] = ()
+    provenance: Provenance | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
@@ -50,14 +52,14 @@ class Judgment:
             result["then"] = self.then._numbers()
         if self.notices:
             result["notices"] = list(self.notices)
-        return result
+        return lead_json(self.provenance, result)
 
     def __repr__(self) -> str:
         lines = [self._line()]
         if self.then is not None:
             lines = [f"First:  {self._line()}", f"Second: {self.then._line()}"]
         notes = [fill(f"Note: {notice}", NOTE_WIDTH) for notice in self.notices]
-        return "\n".join(lines + notes)
+        return lead_text(self.provenance, "\n".join(lines + notes))
 
     def _numbers(self) -> dict[str, Any]:
         return {"mean": self.mean, "sd": self.sd, "error": self.error, "exact": self.exact}
@@ -102,7 +104,8 @@ def judge(
     >>> round(judge("fever,fatigue", objects="cold", network=diseases()).exact, 2)
     0.52
     """
-    model, notices = _world(scenes, network, leak)
+    model, file = _world(scenes, network, leak)
+    notices = file.notices if file else ()
     asks_twice = any(part is not None for part in (then_letters, then_objects, then_cue))
     if not asks_twice and (reuse is not None or then_samples is not None):
         raise InputError(
@@ -136,6 +139,8 @@ def judge(
     )
     # The first answers are drawn first, so that a second question leaves them as they are.
     result = replace(_summary(pair.answer, exact[0]), notices=notices)
+    if file:
+        result = replace(result, provenance=file.provenance)
     if not asks_twice:
         return result
     try:
@@ -158,20 +163,20 @@ def _summary(judgments: np.ndarray, exact: float | None) -> Judgment:
 
 def _world(
     scenes: SceneModel | str | Path | None, network: Network | Source | None, leak: float | None
-) -> tuple[World, tuple[str, ...]]:
-    """The world that was given or named, or else the bundled scenes, with any notices."""
+) -> tuple[World, NetworkFile | None]:
+    """The world that was given or named, or else the bundled scenes, and any file it is from."""
     if network is None:
         if leak is not None:
             raise InputError("Only a network has a leak. Add --network, or leave out --leak.")
         if isinstance(scenes, SceneModel):
-            return scenes, ()
-        return (open_scenes(scenes) if scenes else ade20k()), ()
+            return scenes, None
+        return (open_scenes(scenes) if scenes else ade20k()), None
     if scenes is not None:
         raise InputError("A judgment is made in one world. Give --scenes or --network, not both.")
     if isinstance(network, Network):
-        return (network if leak is None else replace(network, leak=leak)), ()
+        return (network if leak is None else replace(network, leak=leak)), None
     found = read_network_file(network, LEAK if leak is None else leak)
-    return found.network, found.notices
+    return found.network, found
 
 
 def _cue(model: World, cue: Cue) -> Cue:

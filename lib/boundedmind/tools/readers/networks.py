@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from boundedmind.errors import InputError, Notice, listing
+from boundedmind.provenance import Provenance
 from boundedmind.sampling.networks import LEAK, Network
 from boundedmind.sampling.world import plain
 from boundedmind.tools.readers.headers import count_roles
@@ -22,10 +23,11 @@ LAYOUT = "Give a column of causes, a column prior, and a column for each effect.
 
 @dataclass(frozen=True)
 class NetworkFile:
-    """A network, and whatever was skipped or assumed in reading it."""
+    """A network, what it was read from, and whatever was skipped or assumed."""
 
     network: Network
     notices: tuple[str, ...]
+    provenance: Provenance | None = None
 
 
 def read_network(data: Source, *, leak: float = LEAK, sheet: str | None = None) -> Network:
@@ -70,7 +72,7 @@ def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None
     network = Network(causes, tuple(others), prior, strengths.fillna(0), leak, clusters)
     for notice in found.notices:
         warnings.warn(f"{found.name}: {notice}", Notice, stacklevel=3)
-    return NetworkFile(network, tuple(found.notices))
+    return NetworkFile(network, tuple(found.notices), found.provenance(roles, "one cause a row"))
 
 
 def _header_score(cells: list[str]) -> int:
