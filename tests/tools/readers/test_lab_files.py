@@ -1,7 +1,10 @@
 """One simulated study as experiment software saves it. Every form has the same right result."""
 
 import json
+import re
+import shlex
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -65,11 +68,22 @@ def test_every_form_gives_the_same_fit(command, lab, inputs, form):
         ("verification.csv", ["verification", '"conclusion"', '"accepted"']),
         ("verification.csv --column answer=conclusion", ["verification"]),
         ("verification.csv --column answer=accepted", ["verification"]),
+        ("verification.csv --where accepted=yes", ["verification"]),
     ],
 )
 def test_a_refusal_names_what_would_help(refusal, lab, form, words):
     message = refusal("fit", *lab(form))
     assert [word for word in words if word not in message] == []
+
+
+@pytest.mark.parametrize("software", ["jsPsych", "PsychoPy"])
+def test_the_command_in_the_book_reads_its_softwares_files(command, inputs, monkeypatch, software):
+    page = (Path(__file__).parents[3] / "book" / "your-data.md").read_text(encoding="utf-8")
+    block = re.search(rf"### {software}\n.*?```sh\n(.*?)```", page, re.DOTALL)[1]
+    _, *arguments = shlex.split(block.replace("\\\n", ""))
+    monkeypatch.chdir(inputs / "lab")
+    parameters = command(*arguments)["parameters"]
+    assert list(parameters.values()) == pytest.approx(LEAST_SQUARES, abs=5e-5)
 
 
 def test_every_result_starts_with_what_was_read(command, lab, capsys, tmp_path):

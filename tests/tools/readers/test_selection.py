@@ -148,6 +148,10 @@ def test_none_needs_explaining_if_nothing_else_means_no(read_text):
     assert read_text(text, recode="None=").trials.answer.tolist() == ["A"]
 
 
+def test_none_among_whole_answers_is_no_answer(read_text):
+    assert read_text("task,response\nAA1,Aac\nAA2,None").provenance.set_aside == {"no answer": 1}
+
+
 def test_a_direction_beside_an_answer_counts_only_when_named(read_text):
     text = "id,task,response,direction\np,AA1,A,ca"
     assert read_text(text).trials.answer[0] == "A"

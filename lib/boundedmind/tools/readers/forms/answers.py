@@ -48,8 +48,7 @@ def leave_out_unanswered(sheet: Sheet, roles: dict[str, str]) -> None:
     """Set aside the trials with no answer, or with only the first half of one."""
     first_step = answer_columns(roles)[0]
     unanswered = sheet.missing(first_step)
-    if "direction" in roles or "quantifier" in roles:
-        unanswered |= _none_for_no_answer(sheet, first_step)
+    unanswered |= _none_for_no_answer(sheet, first_step, _is_in_steps(roles))
     sheet.leave_out(unanswered, "trials had no answer and were left out", "no answer")
 
     if "direction" in roles:
@@ -77,6 +76,10 @@ def coded(sheet: Sheet, roles: dict[str, str], figures: str) -> pd.DataFrame:
     return pd.DataFrame(columns, texts.index)
 
 
+def _is_in_steps(roles: dict[str, str]) -> bool:
+    return "quantifier" in roles or "direction" in roles
+
+
 def _wordings(texts: pd.DataFrame) -> np.ndarray:
     """A number for each row, which rows with the same texts share."""
     first, *others = (column.astype("category").array for _, column in texts.items())
@@ -91,7 +94,7 @@ def _read_wordings(
 ) -> pd.DataFrame:
     """The codes of rows that hold a task, in one cell or two, and then an answer."""
     n_task_cells = len(task_columns(roles))
-    is_in_steps = "quantifier" in roles or "direction" in roles
+    is_in_steps = _is_in_steps(roles)
     is_unfolded = UNFOLDED_TASK in wordings
 
     def refuse(row: int, asked: str, problem: str) -> NoReturn:
@@ -141,9 +144,11 @@ def _is_no_direction(text: str) -> bool:
     return is_missing(text) or text == PYTHONS_NOTHING
 
 
-def _none_for_no_answer(sheet: Sheet, column: str) -> pd.Series:
-    """Where a quantifier is "None", which means no answer if "No" is written in another way."""
+def _none_for_no_answer(sheet: Sheet, column: str, holds_quantifiers: bool) -> pd.Series:
+    """Where an answer is "None". Among quantifiers, "No" must be written in another way."""
     is_none = sheet.rows_where(column, lambda text: text == PYTHONS_NOTHING)
+    if not holds_quantifiers:
+        return is_none
     others = [text for text in sheet.texts(column) if text != PYTHONS_NOTHING]
     if "E" not in [read_quantifier(text) for text in others if is_quantifier(text)]:
         sheet.refuse_any(

@@ -4,6 +4,7 @@ An answer key, and the conclusions that a verification task showed, are both wri
 of answers. Fitting either would give a confident result about nobody.
 """
 
+import re
 from typing import NamedTuple
 
 import pandas as pd
@@ -26,10 +27,15 @@ UNANIMOUS_REPEATS = 30
 # A column of buttons or ratings has at most this many values.
 FEW_VALUES = 11
 
+# Beside a column of yes and no, this many further signs make a verification task.
+ENOUGH_SIGNS = 2
+
 # The following are as `key` writes them.
 YES_OR_NO = {"yes", "y", "true", "valid", "accept", "accepted", "follows", "ja", "oui", "si"}
 YES_OR_NO |= {"no", "n", "false", "invalid", "reject", "rejected", "doesnotfollow", "nein", "non"}
-VERDICT_HEADERS = ("accept", "endors", "agree", "verif", "verdict", "judg", "decision", "respon")
+VERDICT_HEADER = re.compile(
+    r"(accept|endors|verif|verdict|judg|decision).*|agreed?|response|answer"
+)
 KEY_HEADERS = ("corr", "expected", "solution", "valid", "truth", "logic", "answerkey", "predict")
 SHOWN_HEADER = "conclusion"
 RESPONSE_HEADERS = ("response", "encresponse")
@@ -153,8 +159,11 @@ def _check_verification(name: str, sample: _Sample, named: bool) -> None:
     never_nvc = NVC not in set(sample.answers)
     is_called_shown = key(sample.column) == SHOWN_HEADER
     for column in sample.others:
-        is_verdict = key(column).startswith(VERDICT_HEADERS) and _is_binary(sample.cells[column])
-        if is_verdict and (never_nvc or is_called_shown) and not sample.is_about_the_person(column):
+        if not (VERDICT_HEADER.fullmatch(key(column)) and _is_binary(sample.cells[column])):
+            continue
+        # Verdicts that do not vary may be those that --where has kept, or a record of consent.
+        signs = [never_nvc, is_called_shown, not sample.is_about_the_person(column)]
+        if sum(signs) >= ENOUGH_SIGNS:
             raise InputError(
                 f'{name}: "{sample.column}" holds conclusions that were shown, and "{column}" '
                 f"whether people said yes or no. {VERIFICATION} If people did give those "
