@@ -1,6 +1,7 @@
 """Columns that read like answers and are not, under other headers than the lab's files have."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from boundedmind import InputError, read
@@ -118,3 +119,61 @@ def test_people_of_different_sessions_were_not_pooled_over_sittings(read_text):
 def test_a_count_is_never_ignored_for_want_of_codes(read_text):
     with pytest.raises(InputError, match="how often"):
         read_text("task,quantifier,direction,count\nAA1,All,ac,7")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("syllogism,answer,n,percent\nAA1,Aac,20,90\nAA1,NVC,20,10", "--column count=percent"),
+        ("syllogism,conclusion,n,accepted\nAA1,Aac,20,18\nAA1,Eac,20,1", "verification"),
+        ("id,task,answer,resp\np,AA1,Aac,yes\np,AI1,Eac,no", "verification"),
+        ("id,task,conclusion,rating\np,AA1,Aac,87\np,AI1,Eac,12.5", "verification"),
+        ("id,task,quantifier,accepted\np,AA1,A,yes\np,AI1,E,no", "verification"),
+        ("id,task,quantifier,given\np,AI1,A,Iac\np,EA2,E,NVC", "--column answer=given"),
+        ("id,task,response,corrected\np,AA1,Iac,Aac\nq,AA1,Eac,NVC", "--column answer=corrected"),
+        ("task,response,late\nAA1,Aac,Iac\nAA2,Aca,NVC\nAA3,NVC,timeout", "--column answer=late"),
+        ("syllogism,A,I,E,O,N\nAA1,15,2,0,0,20", "could be the number of people"),
+    ],
+)
+def test_other_doubts_name_the_choice(read_text, text, words):
+    with pytest.raises(InputError, match=words):
+        read_text(text)
+
+
+def test_a_second_column_of_buttons_is_a_rival_but_a_rating_is_not(read_text):
+    text = "id,task,response,{}\np,AA1,1,2\np,AA2,2,1"
+    assert read_text(text.format("confidence"), recode="1=Aac,2=NVC").n_trials == 2
+    with pytest.raises(InputError, match="--column answer=final_response"):
+        read_text(text.format("final_response"), recode="1=Aac,2=NVC")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "syllogism,A,I,E,O,NVC,conclusion,N\nAA1,1,0,0,0,1,Aac,2\nAA2,0,2,0,0,0,NVC,2",
+        "syllogism,A,I,E,O,Nothing follows,N\nAA1,1,0,0,0,1,2\nAA2,0,2,0,0,0,2",
+        "id,type,response,AA1,AA2\np,student,complete,A,I\nq,staff,complete,NVC,I",
+        "id,AA1,AA1 (correct),AA2 (invalid)\np,A,A,I\nq,NVC,A,I",
+        "id,AA1,AA2,AA1.1,AA2.1\np,All,Some,NVC,Some",
+    ],
+)
+def test_further_columns_neither_replace_the_answers_nor_hide_them(read_text, text):
+    assert read_text(text).counts().to_numpy().tolist() == [[1, 0, 0, 0, 1], [0, 2, 0, 0, 0]]
+
+
+def test_a_cross_table_with_margins_is_read_either_way_round(coded):
+    table = pd.crosstab(coded.task, coded.response, margins=True)
+    for saved in (table, table.T):
+        assert read(saved).counts(9).equals(read(coded).counts(9))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id,task,response,direction\np,AA1,A,ca", "--column direction=direction"),
+        ("id,task,response\nNA,AA1,A\np,AA1,I", "an id such as NA"),
+        ("id,AA1,AA1_rt,AA2\np,A,512,I", "not taken for answers: AA1_rt"),
+    ],
+)
+def test_a_column_that_may_have_been_misunderstood_is_named(read_text, text, words):
+    assert any(words in notice for notice in read_text(text).notices)

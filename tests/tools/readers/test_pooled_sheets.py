@@ -131,7 +131,7 @@ def test_most_and_few_mean_endorsement_rates(read_text, text, rates):
         (WITH_MOST + "AA1,18,12,0,0,0", "could be counts or percentages"),
         ("syllogism,A,I,E\nAA1,1,1,0", "needs just A, I, E, O and NVC"),
         ("syllogism,A,I\nAA1,1,1", "no column for the answer"),
-        ("syllogism,A,All,I,E,O,NVC\nAA1,1,1,0,0,0,0", "two columns for A"),
+        ("syllogism,I,Some,A,E,O,NVC\nAA1,1,1,0,0,0,0", "two columns for I"),
     ],
 )
 def test_impossible_tables_are_refused(read_text, text, words):

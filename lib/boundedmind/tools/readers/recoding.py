@@ -49,7 +49,10 @@ class Recoding:
 
     def apply(self, sheet: Sheet, columns: Sequence[str], to_directions: bool = False) -> None:
         """Translate the cells of these columns."""
-        table = self.directions if to_directions else self.answers
+        table = self.answers
+        if to_directions:
+            no_answers = {label: "" for label, meaning in self.answers.items() if not meaning}
+            table = no_answers | self.directions
         if table:
             for column in columns:
                 self._meet(sheet.texts(column), table)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
@@ -10,7 +11,7 @@ from boundedmind.released import moved_from
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NUMBERINGS, SYLLOGISMS
 from boundedmind.tools.readers import studies
-from boundedmind.tools.readers.forms import answers, pooled, remarks, trials, wide
+from boundedmind.tools.readers.forms import answers, doubts, pooled, remarks, trials, wide
 from boundedmind.tools.readers.forms.cells import CELLS
 from boundedmind.tools.readers.forms.detection import ROLES as ROLES
 from boundedmind.tools.readers.forms.detection import Form, form_of
@@ -107,8 +108,11 @@ def _check_options(options: _Options) -> None:
     choose(options.figures, NUMBERINGS, "a numbering of figures")
     if options.cells is not None:
         choose(options.cells, CELLS, "a kind of cell")
-    if options.n is not None and not 1 <= options.n <= MAX_PEOPLE:
-        raise InputError(f"--n is a number of people: at least 1, and at most {MAX_PEOPLE:,}.")
+    n = options.n
+    if n is not None and not (isinstance(n, Real) and n % 1 == 0 and 1 <= n <= MAX_PEOPLE):
+        raise InputError(
+            f"--n is a whole number of people: at least 1, and at most {MAX_PEOPLE:,}."
+        )
 
 
 def _check_exists(data: Source) -> None:
@@ -134,12 +138,16 @@ def _read_sheet(sheet: Sheet, options: _Options) -> Study:
     folders.check_files_have(sheet, [roles[role] for role in roles if role != "sequence"])
 
     _recode(sheet, form, roles, options.recoding)
+    if form is Form.TALLY:
+        doubts.check_tally(sheet, roles, "count" in options.named)
     if form in POOLED_READERS:
         study = POOLED_READERS[form](sheet, roles, options.figures, options.n, options.cells)
     else:
         study = _read_single_answers(sheet, form, roles, options, chosen_by)
     if form is Form.LONG and "count" in found_roles:
         remarks.note_unused_counts(sheet, roles["person"], found_roles["count"])
+    if form is Form.LONG and "direction" in found_roles and not study.directed:
+        remarks.note_unused_direction(sheet, found_roles["direction"])
 
     options.recoding.note_unused(sheet)
     folders.note_unused_files(sheet)
@@ -167,7 +175,8 @@ def _read_single_answers(
     if form is Form.WIDE:
         study = wide.from_wide(sheet, roles, options.figures)
     else:
-        study = trials.from_long(sheet, roles, options.figures, "answer" in options.named)
+        is_named = "answer" in options.named or "quantifier" in options.named
+        study = trials.from_long(sheet, roles, options.figures, is_named, options.recoding.answer)
         remarks.note_practice(sheet, chosen_by)
         if options.figures != "modern" and not _has_codes(sheet, roles):
             sheet.notices.append("--figures has no effect: the premises give each figure.")

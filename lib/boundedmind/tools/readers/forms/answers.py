@@ -48,7 +48,7 @@ def leave_out_unanswered(sheet: Sheet, roles: dict[str, str]) -> None:
     """Set aside the trials with no answer, or with only the first half of one."""
     first_step = answer_columns(roles)[0]
     unanswered = sheet.missing(first_step)
-    unanswered |= _none_for_no_answer(sheet, first_step, _is_in_steps(roles))
+    unanswered |= _none_for_no_answer(sheet, first_step)
     sheet.leave_out(unanswered, "trials had no answer and were left out", "no answer")
 
     if "direction" in roles:
@@ -76,10 +76,6 @@ def coded(sheet: Sheet, roles: dict[str, str], figures: str) -> pd.DataFrame:
     return pd.DataFrame(columns, texts.index)
 
 
-def _is_in_steps(roles: dict[str, str]) -> bool:
-    return "quantifier" in roles or "direction" in roles
-
-
 def _wordings(texts: pd.DataFrame) -> np.ndarray:
     """A number for each row, which rows with the same texts share."""
     first, *others = (column.astype("category").array for _, column in texts.items())
@@ -94,7 +90,7 @@ def _read_wordings(
 ) -> pd.DataFrame:
     """The codes of rows that hold a task, in one cell or two, and then an answer."""
     n_task_cells = len(task_columns(roles))
-    is_in_steps = _is_in_steps(roles)
+    is_in_steps = "quantifier" in roles or "direction" in roles
     is_unfolded = UNFOLDED_TASK in wordings
 
     def refuse(row: int, asked: str, problem: str) -> NoReturn:
@@ -116,16 +112,8 @@ def _read_wordings(
 
 
 def _at_once(text: str, task: Task) -> str:
-    """An answer that stands in one cell."""
-    try:
-        return read_answer(text, task.a, task.c)
-    except InputError as error:
-        if not is_quantifier(text):
-            raise
-        raise InputError(
-            f'"{text}" is only a quantifier. Give --column quantifier=HEADER, and --column '
-            "direction=HEADER if a second step gave the direction."
-        ) from error
+    """An answer that stands in one cell. A word such as Some has no direction."""
+    return read_quantifier(text) if is_quantifier(text) else read_answer(text, task.a, task.c)
 
 
 def _in_steps(quantifier: str, direction: str | None = None) -> str:
@@ -144,13 +132,14 @@ def _is_no_direction(text: str) -> bool:
     return is_missing(text) or text == PYTHONS_NOTHING
 
 
-def _none_for_no_answer(sheet: Sheet, column: str, holds_quantifiers: bool) -> pd.Series:
+def _none_for_no_answer(sheet: Sheet, column: str) -> pd.Series:
     """Where an answer is "None". Among quantifiers, "No" must be written in another way."""
     is_none = sheet.rows_where(column, lambda text: text == PYTHONS_NOTHING)
-    if not holds_quantifiers:
+    if not is_none.any():
         return is_none
     others = [text for text in sheet.texts(column) if text != PYTHONS_NOTHING]
-    if "E" not in [read_quantifier(text) for text in others if is_quantifier(text)]:
+    quantifiers = {read_quantifier(text) for text in others if is_quantifier(text)} - {NVC}
+    if quantifiers and "E" not in quantifiers:
         sheet.refuse_any(
             is_none,
             '"None" could be the quantifier No, or no answer. Give --recode None=No for the '

@@ -68,7 +68,11 @@ def form_of(
     """A sheet's form, and those of its `roles` that the form uses. A role in `named` wins."""
     task = _task_roles(roles, named)
     answer = _answer_roles(roles, named)
-    if task and answer:
+    answer_headers = {answer_in(recoding.answer(header)) for header in sheet.cells} - {None}
+    # Beside a column for each syllogism or answer, "type" and "conclusion" mean other things.
+    has_columns_of_answers = len(answer_headers) > ANSWERS_IN_A_LIST and "person" not in roles
+    is_spread = len(syllogism_columns(sheet)) >= CODES_IN_A_LIST or has_columns_of_answers
+    if task and answer and (not is_spread or any(role in named for role in answer)):
         if _is_tally(roles, named):
             _check_tally(sheet, roles, answer)
             return Form.TALLY, _only(roles, ["syllogism", "answer", "count"])
@@ -80,7 +84,6 @@ def form_of(
             return Form.TRANSPOSED, {"answer": labels}
         return Form.WIDE, _only(roles, ["person", "sitting"])
 
-    answer_headers = [header for header in sheet.cells if answer_in(recoding.answer(header))]
     if len(answer_headers) >= ANSWERS_IN_A_TABLE:
         return Form.TABLE, {"syllogism": roles.get("syllogism", sheet.cells.columns[0])}
 

@@ -5,11 +5,14 @@ of answers. Fitting either would give a confident result about nobody.
 """
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
+from boundedmind.numerals import as_numbers
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import NVC, Syllogism, undirected
 from boundedmind.tools.readers.forms.answers import answer_columns, task_columns
@@ -21,13 +24,13 @@ from boundedmind.tools.readers.sheets import Sheet, first_row, is_missing
 PEOPLE_EXAMINED = 50
 ROWS_EXAMINED = 5000
 # Another column holds answers if it has a readable one in this share of its filled cells.
-MOSTLY = 0.9
+MOSTLY = 0.6
 # Nobody mistakes real people for a key once this many answers have all repeated earlier ones.
 UNANIMOUS_REPEATS = 30
 # A column of buttons or ratings has at most this many values.
 FEW_VALUES = 11
 
-# Beside a column of yes and no, this many further signs make a verification task.
+# Of three signs of a verification task, this many are enough.
 ENOUGH_SIGNS = 2
 
 # The following are as `key` writes them.
@@ -37,6 +40,8 @@ VERDICT_HEADER = re.compile(
     r"(accept|endors|verif|verdict|judg|decision).*|agreed?|response|answer"
 )
 KEY_HEADERS = ("corr", "expected", "solution", "valid", "truth", "logic", "answerkey", "predict")
+# In a column with such a header, --recode may apply as it does to the answers.
+CHOICE_HEADER = re.compile("respon|answer|given|choice|chosen|button|press|select")
 SHOWN_HEADER = "conclusion"
 RESPONSE_HEADERS = ("response", "encresponse")
 
@@ -83,11 +88,15 @@ def check_kind_of_task(sheet: Sheet, roles: dict[str, str]) -> None:
         )
 
 
-def check_answers(sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame, named: bool) -> None:
+def check_answers(
+    sheet: Sheet,
+    roles: dict[str, str],
+    codes: pd.DataFrame,
+    named: bool,
+    recode: Callable[[str], str] = str,
+) -> None:
     """Refuse answers that are in doubt. `named` is whether the user chose their column."""
-    if "answer" not in roles:
-        return
-    sample = _Sample(sheet, roles, codes)
+    sample = _Sample(sheet, roles, codes, recode)
     _check_verification(sheet.name, sample, named)
     if not named:
         _check_rivals(sheet.name, sample)
@@ -95,15 +104,42 @@ def check_answers(sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame, name
         _doubt_unanimous(sheet, sample, named)
 
 
+def check_tally(sheet: Sheet, roles: dict[str, str], named: bool) -> None:
+    """Refuse a column of counts that is in doubt. `named` is whether the user chose it."""
+    for column in sheet.cells.columns.drop(roles["answer"]):
+        is_verdict = VERDICT_HEADER.fullmatch(key(column)) or key(column) == "yes"
+        if is_verdict and key(roles["answer"]) == SHOWN_HEADER:
+            raise InputError(
+                f'{sheet.name}: "{column}" says how many accepted a conclusion. {VERIFICATION}'
+            )
+
+    syllogisms = sheet.cells[roles["syllogism"]].astype(object)
+    if named or not _follows_from(sheet.cells[roles["count"]], syllogisms):
+        return
+    for column in sheet.cells.columns.drop(list(roles.values())):
+        cells = sheet.cells[column]
+        if as_numbers(cells).notna().all() and not _follows_from(cells, syllogisms):
+            raise InputError(
+                f'{sheet.name}: "{roles["count"]}" is the same for every answer to a syllogism, '
+                "like the number of people. Name the column that says how often each was given, "
+                f"as with --column count={column}."
+            )
+
+
 class _Sample:
     """The first people's trials, on which the columns are compared."""
 
-    def __init__(self, sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame) -> None:
-        person = sheet.cells[roles["person"]] if "person" in roles else codes.answer.isna()
+    def __init__(
+        self, sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame, recode: Callable[[str], str]
+    ) -> None:
+        person = sheet.cells[roles["person"]] if "person" in roles else np.zeros(len(codes))
         number_of_person, _ = pd.factorize(person)
         positions = (number_of_person < PEOPLE_EXAMINED).nonzero()[0][:ROWS_EXAMINED]
 
-        self.column = roles["answer"]
+        role = "answer" if "answer" in roles else "quantifier"
+        self.column = roles[role]
+        self.naming_it = f"--column {role}={self.column}"
+        self.recode = recode
         self.cells = sheet.cells.iloc[positions].reset_index(drop=True)
         self.tasks = self.cells[task_columns(roles)]
         self.people = pd.Series(number_of_person[positions])
@@ -115,20 +151,26 @@ class _Sample:
         """Whether a column is the same in all trials of each person, as a group's label is."""
         return _repeats(self.people) > 0 and _follows_from(self.cells[column], self.people)
 
-    def choices(self) -> list[str]:
-        """The other columns that could record a choice: few values, which nothing else fixes."""
+    def free_columns(self) -> list[str]:
+        """The other columns that vary, and that neither the person nor the answer fixes."""
         trial = self.syllogisms + self.answers
         found = []
         for column in self.others:
             is_fixed = _repeats(trial) > 0 and _follows_from(self.cells[column], trial)
-            has_few_values = 1 < self.cells[column].nunique() <= FEW_VALUES
-            if has_few_values and not is_fixed and not self.is_about_the_person(column):
+            varies = self.cells[column].nunique() > 1
+            if varies and not is_fixed and not self.is_about_the_person(column):
                 found.append(column)
         return found
+
+    def choices(self) -> list[str]:
+        """Those of them that have few values, and so could record a choice."""
+        return [name for name in self.free_columns() if self.cells[name].nunique() <= FEW_VALUES]
 
     def as_answers(self, column: str) -> pd.Series | None:
         """Another column's cells as codes, where they can be read, if most of them can."""
         texts = self.cells[column].astype(object)
+        if CHOICE_HEADER.search(key(column)):
+            texts = texts.map(self.recode)
         filled = texts[~texts.map(is_missing).astype(bool)]
         readable = filled[filled.isin([text for text in filled.unique() if is_answer(text)])]
         if readable.empty or len(readable) < MOSTLY * len(filled):
@@ -170,14 +212,16 @@ def _check_verification(name: str, sample: _Sample, named: bool) -> None:
                 f'conclusions, rename "{column}".'
             )
 
-    if is_called_shown and not named:
-        for column in sample.choices():
-            if never_nvc or _is_binary(sample.cells[column]):
-                raise InputError(
-                    f'{name}: "{sample.column}" may hold conclusions that were shown, and '
-                    f'"{column}" what people said of them. {VERIFICATION} If people did give '
-                    f"those conclusions, say so with --column answer={sample.column}."
-                )
+    if named or key(sample.column) in RESPONSE_HEADERS:
+        return
+    for column in sample.free_columns():
+        is_binary = _is_binary(sample.cells[column]) and not key(column).startswith(KEY_HEADERS)
+        if sum([never_nvc, is_called_shown, is_binary]) >= ENOUGH_SIGNS:
+            raise InputError(
+                f'{name}: "{sample.column}" may hold conclusions that were shown, and "{column}" '
+                f"what people said of them. {VERIFICATION} If people did give those conclusions, "
+                f"say so with {sample.naming_it}."
+            )
 
 
 def _check_rivals(name: str, sample: _Sample) -> None:
@@ -189,8 +233,8 @@ def _check_rivals(name: str, sample: _Sample) -> None:
         if not _is_key(column, rival, sample.syllogisms[rival.index]):
             raise InputError(
                 f'{name} has answers under both "{sample.column}" and "{column}", and they differ. '
-                f"Name the one that holds people's own: --column answer={column} or --column "
-                f"answer={sample.column}."
+                f"Name the one that holds people's own: --column answer={column} or "
+                f"{sample.naming_it}."
             )
 
 
@@ -210,12 +254,13 @@ def _doubt_unanimous(sheet: Sheet, sample: _Sample, named: bool) -> None:
 
 def _is_key(header: str, answers: pd.Series, syllogisms: pd.Series) -> bool:
     """Whether a column says something of the syllogism, such as its solution or a premise."""
-    if key(header).startswith(KEY_HEADERS):
-        return True
-    if _repeats(syllogisms) >= UNANIMOUS_REPEATS:
-        return _follows_from(answers, syllogisms)
-    is_a_premise = answers.eq(syllogisms.str[0]).all() or answers.eq(syllogisms.str[1]).all()
+    is_fixed = _follows_from(answers, syllogisms)
     is_valid = all(map(_is_valid, syllogisms, answers))
+    if key(header).startswith(KEY_HEADERS):
+        return is_fixed or is_valid
+    if _repeats(syllogisms) >= UNANIMOUS_REPEATS:
+        return is_fixed
+    is_a_premise = answers.eq(syllogisms.str[0]).all() or answers.eq(syllogisms.str[1]).all()
     return bool(is_a_premise) or (is_valid and len(answers) >= UNANIMOUS_REPEATS)
 
 

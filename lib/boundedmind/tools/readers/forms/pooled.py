@@ -7,10 +7,10 @@ import pandas as pd
 from boundedmind.errors import InputError, listing
 from boundedmind.numerals import UNCLEAR_COMMA
 from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import ANSWERS, NVC, SIX_QUANTIFIERS
+from boundedmind.syllogisms.task import ANSWERS, CONCLUSIONS, NVC, SIX_QUANTIFIERS
 from boundedmind.tools.readers.forms import totals
 from boundedmind.tools.readers.forms.cells import COUNTS, PERCENT, are_whole
-from boundedmind.tools.readers.forms.statements import read_answer, read_code
+from boundedmind.tools.readers.forms.statements import NOTHING, read_answer, read_code
 from boundedmind.tools.readers.forms.totals import Numbers, five_or_nine
 from boundedmind.tools.readers.forms.wide import code_in, syllogism_columns
 from boundedmind.tools.readers.headers import key
@@ -19,7 +19,8 @@ from boundedmind.tools.readers.sheets import Sheet
 
 # The answer that each header names, as `key` writes it.
 HEADERS = {answer.lower(): answer for answer in (*ANSWERS[9], *SIX_QUANTIFIERS)}
-HEADERS |= {"all": "A", "some": "I", "no": "E", "somenot": "O", "novalidconclusion": NVC, "n": NVC}
+HEADERS |= {"all": "A", "some": "I", "no": "E", "somenot": "O"}
+HEADERS |= {key(words): NVC for words in NOTHING}
 TOTALS = ("total", "totals", "sum", "mean", "average", "all")
 COUNT_HEADERS = ("count", "n")
 RECODE_HELP = "Translate other labels with --recode 1=Aac,2=Aca,…"
@@ -42,6 +43,8 @@ def from_table(
     headers = list(columns.values())
     _note_ignored(sheet, used=[label_column, *headers])
     values = _values_under(sheet, headers).set_axis(list(columns), axis="columns")
+    if NVC in columns and key(columns[NVC]) == "n":
+        _check_n_is_nvc(sheet, values, columns[NVC])
     syllogisms = sheet.codes(label_column, partial(read_code, figures=figures))
 
     unasked = values.sum(axis=1) == 0
@@ -57,15 +60,9 @@ def from_transposed(
 ) -> Study:
     """One answer a row and one syllogism a column."""
     label_column = roles["answer"]
-    has_nvc = any(answer_in(text) == NVC and key(text) != "n" for text in sheet.texts(label_column))
-
-    # A row N is NVC only if no other is: it may be the number of people.
-    def is_total(text: str) -> bool:
-        return has_nvc if key(text) == "n" else key(text) in TOTALS and not answer_in(text)
-
-    sheet.leave_out(
-        sheet.rows_where(label_column, is_total), "rows of totals were skipped", "totals"
-    )
+    labels = sheet.texts(label_column)
+    is_total = sheet.rows_where(label_column, lambda text: _is_total(text, labels))
+    sheet.leave_out(is_total, "rows of totals were skipped", "totals")
     _leave_out_unanswered(sheet, label_column)
     answers = sheet.codes(label_column, _read_label)
     sheet.refuse_any(
@@ -136,20 +133,38 @@ def _note_ignored(sheet: Sheet, used: list[str]) -> None:
         sheet.notices.append(f"These columns were ignored: {listing(ignored, 'and')}.")
 
 
+def _is_total(label: str, labels: list[str]) -> bool:
+    """Whether one of a table's labels for answers is for a total, as "All" and "N" may be."""
+    others = {answer_in(other) for other in labels if key(other) != key(label)}
+    if key(label) == "n":
+        return NVC in others
+    if key(label) == "all":
+        return "A" in others or not others.isdisjoint(CONCLUSIONS)
+    return key(label) in TOTALS
+
+
 def _answer_columns(sheet: Sheet) -> dict[str, str]:
     """The header of each answer that has a column."""
-    # A column N is NVC only if no other is: it may be the number of people.
-    n_last = sorted(sheet.cells, key=lambda header: key(header) == "n")
     columns: dict[str, str] = {}
-    for header in n_last:
+    for header in sheet.cells:
         answer = answer_in(header)
-        if answer is None:
+        if answer is None or _is_total(header, list(sheet.cells)):
             continue
-        if answer not in columns:
-            columns[answer] = header
-        elif key(header) != "n":
+        if answer in columns:
             raise InputError(f"{sheet.name} has two columns for {answer}. Keep one.")
+        columns[answer] = header
     return columns
+
+
+def _check_n_is_nvc(sheet: Sheet, values: pd.DataFrame, header: str) -> None:
+    """A column N may be the number of people, if it is never less than all other answers."""
+    conclusions = values.drop(columns=NVC).sum(axis=1)
+    if values[NVC].nunique() == 1 and (values[NVC] >= conclusions).all():
+        raise InputError(
+            f'In {sheet.name}, "{header}" could be the number of people or "no valid conclusion". '
+            "Call the column for that answer NVC, or add one."
+        )
+    sheet.assumed.append(f'"{header}" was taken for "no valid conclusion".')
 
 
 def _values_under(sheet: Sheet, headers: list[str]) -> pd.DataFrame:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import listing
+from boundedmind.tools.readers.forms.statements import is_direction
 from boundedmind.tools.readers.headers import PERSON, key
 from boundedmind.tools.readers.opening.folders import FILE
-from boundedmind.tools.readers.sheets import Sheet
+from boundedmind.tools.readers.sheets import Sheet, is_missing
 
 # A notice lists this many people by their ids.
 PEOPLE_LISTED = 3
@@ -45,6 +46,25 @@ def note_other_ids(sheet: Sheet, roles: dict[str, str]) -> None:
                 f'"{ids}" was taken for the person, and has {used:,} ids. If "{column}" with its '
                 f"{other:,} is meant, give --column person={column}."
             )
+
+
+def note_missing_ids(sheet: Sheet, column: str) -> None:
+    """An id stays text, but one such as NA may stand for several people who have none."""
+    looks_missing = sheet.rows_where(column, lambda text: bool(text) and is_missing(text))
+    sheet.note(
+        looks_missing,
+        f"trials have an id such as NA, which was taken for one person; --where '{column}!=' "
+        "leaves them out",
+    )
+
+
+def note_unused_direction(sheet: Sheet, column: str) -> None:
+    """Beside answers that have no direction, a column of directions may be their second step."""
+    if any(map(is_direction, sheet.texts(column))):
+        sheet.notices.append(
+            f'"{column}" was not used. If it is part of people\'s answers, give --column '
+            f"direction={column}."
+        )
 
 
 def note_unused_counts(sheet: Sheet, person: str, count: str) -> None:

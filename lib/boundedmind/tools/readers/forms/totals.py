@@ -112,7 +112,8 @@ def _needed_answers(sheet: Sheet, numbers: Numbers) -> list[str]:
     if set(needed) != set(given):
         raise InputError(
             f"{sheet.name} has the answers {listing(given, 'and')}. A pooled table needs just "
-            f"{listing(needed, 'and')}."
+            f"{listing(needed, 'and')}. Add zeros for an answer that nobody gave, or translate "
+            "other labels with --recode."
         )
     return needed
 

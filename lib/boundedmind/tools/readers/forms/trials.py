@@ -1,5 +1,6 @@
 """Sheets with one trial a row."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -23,13 +24,20 @@ LABEL_OF_ROLE = {
 
 
 def from_long(
-    sheet: Sheet, roles: dict[str, str], figures: str, answer_is_named: bool = False
+    sheet: Sheet,
+    roles: dict[str, str],
+    figures: str,
+    answer_is_named: bool = False,
+    recode: Callable[[str], str] = str,
 ) -> Study:
-    """The study in a sheet, once nothing speaks against its answers being people's own."""
+    """The study in a sheet, once nothing speaks against its answers being people's own.
+
+    The answers are translated already. `recode` does the same for a column that may rival them.
+    """
     doubts.check_kind_of_task(sheet, roles)
     answers.leave_out_unanswered(sheet, roles)
     codes = answers.coded(sheet, roles, figures)
-    doubts.check_answers(sheet, roles, codes, answer_is_named)
+    doubts.check_answers(sheet, roles, codes, answer_is_named, recode)
     # Without ids, equal rows are just people who agree.
     if "person" in roles:
         _note_copies(sheet, sheet.cells[roles["person"]], codes.syllogism)
@@ -55,6 +63,7 @@ def from_codes(sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame) -> Stud
         return replace(study, trials=None, n_participants=None)
 
     sheet.note(nameless, "trials have a blank id; they count in the pooled table and for no person")
+    remarks.note_missing_ids(sheet, roles["person"])
     if nameless.any():
         trials = trials[trials.person != ""].reset_index(drop=True)
         study = replace(study, n_participants=trials.person.nunique())

@@ -1,11 +1,14 @@
 """Sheets with one person a row and one syllogism a column."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from boundedmind.errors import InputError
+from boundedmind.errors import InputError, listing
+from boundedmind.syllogisms.statements import folded
 from boundedmind.syllogisms.study import Study
 from boundedmind.tools.readers.forms import answers, trials
 from boundedmind.tools.readers.forms.answers import UNFOLDED_TASK
@@ -15,16 +18,31 @@ from boundedmind.tools.readers.sheets import REPEATED_ROWS, Sheet, check_size
 UNFOLDED_ANSWER = "_answer"
 # The column of ids that a sheet gains if it has none.
 ROW = "row"
+# A second column AA1 is called "AA1 (5)" by our sheets, "AA1.1" by pandas, and "AA1...5" by R.
+REPEAT_MARK = re.compile(r"(?<=\d)( \(\d+\)|\.+\d+)$")
+# The length of a code such as AA1.
+CODE_LENGTH = 3
+COLUMNS_LISTED = 3
 
 
 def syllogism_columns(sheet: Sheet) -> list[str]:
-    """The columns whose header is the code of a syllogism."""
-    return [column for column in sheet.cells if is_code(code_in(column))]
+    """The columns that hold answers to the syllogism whose code is their header.
+
+    A header such as "AA1 (valid)" counts only if no other has that code, since beside "AA1" it
+    is more likely a rating or a key.
+    """
+    coded = [header for header in sheet.cells if is_code(code_in(header))]
+    times = Counter(folded(code_in(header)) for header in coded)
+    return [
+        header
+        for header in coded
+        if is_code(REPEAT_MARK.sub("", header)) or times[folded(code_in(header))] == 1
+    ]
 
 
 def code_in(header: str) -> str:
-    """A header without what follows in brackets, as in "AA1 (5)" for a second column AA1."""
-    code, _, _ = header.partition(" (")
+    """A header without what follows in brackets, or the mark of a repeat."""
+    code, _, _ = REPEAT_MARK.sub("", header).partition(" (")
     return code
 
 
@@ -38,6 +56,10 @@ def from_wide(sheet: Sheet, roles: dict[str, str], figures: str) -> Study:
         raise InputError(f"{sheet.name} has no answers. Fill in the columns of syllogisms.")
 
     people = sheet.cells.drop(columns=asked)
+    passed_over = [header for header in people if is_code(header[:CODE_LENGTH])]
+    if passed_over:
+        headers = listing(passed_over, "and", most=COLUMNS_LISTED)
+        sheet.notices.append(f"These columns were not taken for answers: {headers}.")
     if "person" not in roles:
         sheet.notices.append("No column of ids was found, so each row is taken as one person.")
         people[ROW] = [sheet.place(row).removeprefix("row ") for row in people.index]

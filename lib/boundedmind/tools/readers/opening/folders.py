@@ -34,9 +34,11 @@ def as_paths(source: object) -> list[Path]:
     """The files and folders that a source names. A table in memory names none."""
     if isinstance(source, str | os.PathLike):
         return [Path(source)]
-    if isinstance(source, Sequence):
-        return [Path(part) for part in source]
-    return []
+    if not isinstance(source, Sequence):
+        return []
+    if not all(isinstance(part, str | os.PathLike) for part in source):
+        raise InputError("A list holds names of files. Join DataFrames with pandas.concat first.")
+    return [Path(part) for part in source]
 
 
 def is_one_file(source: object) -> bool:
