@@ -18,8 +18,6 @@ UsualHeaders = Mapping[str, Sequence[str]]
 
 def tidy(text: str) -> str:
     """Text with one form for each accent, single spaces, and no invisible marks."""
-    if text.isascii() and text.isprintable():
-        return " ".join(text.split())
     composed = unicodedata.normalize("NFC", text)
     visible = INVISIBLE.sub("", composed)
     return " ".join(visible.split())

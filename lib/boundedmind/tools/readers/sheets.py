@@ -143,13 +143,18 @@ class Sheet:
         return find_roles(self.name, list(self.cells), usual, named)
 
     def texts(self, column: str) -> list[str]:
-        """The distinct texts in a column, as they first appear."""
-        return list(self.cells[column].unique())
+        """The distinct texts in a column."""
+        cells = self.cells[column].astype("category").array
+        occurs = np.zeros(len(cells.categories), dtype=bool)
+        occurs[cells.codes] = True
+        return list(cells.categories[occurs].tolist())
 
     def rows_where(self, column: str, test: Callable[[str], bool]) -> pd.Series:
         """Which rows pass a test of their text in a column. Each distinct text is tested once."""
         cells = self.cells[column].astype("category").array
         passes = np.array([test(text) for text in cells.categories.tolist()], dtype=bool)
+        if not passes.any():
+            return pd.Series(False, self.cells.index)
         return pd.Series(passes.take(cells.codes), self.cells.index)
 
     def missing(self, column: str) -> pd.Series:

@@ -97,7 +97,7 @@ def _read_wordings(
         sheet.refuse(f"{sheet.place(row)}, under {asked}" if is_unfolded else row, problem)
 
     codes = []
-    for row, *cells in wordings.itertuples(name=None):
+    for row, cells in zip(wordings.index.tolist(), wordings.to_numpy(object).tolist()):
         asked, given = cells[:n_task_cells], cells[n_task_cells:]
         try:
             task = read_task(tuple(asked), figures)
@@ -113,7 +113,12 @@ def _read_wordings(
 
 def _at_once(text: str, task: Task) -> str:
     """An answer that stands in one cell. A word such as Some has no direction."""
-    return read_quantifier(text) if is_quantifier(text) else read_answer(text, task.a, task.c)
+    try:
+        return read_answer(text, task.a, task.c)
+    except InputError:
+        if is_quantifier(text):
+            return read_quantifier(text)
+        raise
 
 
 def _in_steps(quantifier: str, direction: str | None = None) -> str:

@@ -20,9 +20,10 @@ from boundedmind.tools.readers.forms.statements import SELECT_ALL, is_answer, re
 from boundedmind.tools.readers.headers import key
 from boundedmind.tools.readers.sheets import Sheet, first_row, is_missing
 
-# Other columns are judged by the trials of this many people, up to this many rows.
+# Other columns are judged by the trials of the first people, which are looked for near the top.
 PEOPLE_EXAMINED = 50
 ROWS_EXAMINED = 5000
+ROWS_SEARCHED = 100_000
 # Another column holds answers if it has a readable one in this share of its filled cells.
 MOSTLY = 0.6
 # Nobody mistakes real people for a key once this many answers have all repeated earlier ones.
@@ -132,8 +133,8 @@ class _Sample:
     def __init__(
         self, sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame, recode: Callable[[str], str]
     ) -> None:
-        person = sheet.cells[roles["person"]] if "person" in roles else np.zeros(len(codes))
-        number_of_person, _ = pd.factorize(person)
+        person = sheet.cells[roles["person"]].array if "person" in roles else np.zeros(len(codes))
+        number_of_person, _ = pd.factorize(person[:ROWS_SEARCHED])
         positions = (number_of_person < PEOPLE_EXAMINED).nonzero()[0][:ROWS_EXAMINED]
 
         role = "answer" if "answer" in roles else "quantifier"
@@ -171,7 +172,7 @@ class _Sample:
         texts = self.cells[column].astype(object)
         if CHOICE_HEADER.search(key(column)):
             texts = texts.map(self.recode)
-        filled = texts[~texts.map(is_missing).astype(bool)]
+        filled = texts[texts.isin([text for text in texts.unique() if not is_missing(text)])]
         readable = filled[filled.isin([text for text in filled.unique() if is_answer(text)])]
         if readable.empty or len(readable) < MOSTLY * len(filled):
             return None
@@ -227,8 +228,10 @@ def _check_verification(name: str, sample: _Sample, named: bool) -> None:
 def _check_rivals(name: str, sample: _Sample) -> None:
     """Refuse if another column holds different answers, unless it is plainly a key."""
     for column in sample.others:
-        rival = None if sample.is_about_the_person(column) else sample.as_answers(column)
-        if rival is None or _say_the_same(rival, sample.answers[rival.index]):
+        rival = sample.as_answers(column)
+        if rival is None or sample.is_about_the_person(column):
+            continue
+        if _say_the_same(rival, sample.answers[rival.index]):
             continue
         if not _is_key(column, rival, sample.syllogisms[rival.index]):
             raise InputError(

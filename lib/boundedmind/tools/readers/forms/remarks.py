@@ -50,7 +50,7 @@ def note_other_ids(sheet: Sheet, roles: dict[str, str]) -> None:
 
 def note_missing_ids(sheet: Sheet, column: str) -> None:
     """An id stays text, but one such as NA may stand for several people who have none."""
-    looks_missing = sheet.rows_where(column, lambda text: bool(text) and is_missing(text))
+    looks_missing = sheet.missing(column) & (sheet.cells[column] != "")
     sheet.note(
         looks_missing,
         f"trials have an id such as NA, which was taken for one person; --where '{column}!=' "

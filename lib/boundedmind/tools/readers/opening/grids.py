@@ -29,7 +29,7 @@ class NoHeader(InputError):
 
 def sheet_from_grid(name: str, grid: pd.DataFrame, notices: list[str]) -> Sheet:
     """Take the first row as the header, tidy every cell, and drop what is empty."""
-    headers = [tidy(header) for header in grid.iloc[0]]
+    headers = [tidy(column.iloc[0]) for _, column in grid.items()]
     cells = _labelled_cells(headers, grid.iloc[1:])
     sheet = Sheet(name, cells[has_text(cells)], notices)
     repeats = _repeats_header(sheet.cells, headers)
@@ -75,7 +75,7 @@ def _labelled_cells(headers: list[str], body: pd.DataFrame) -> pd.DataFrame:
     """Tidy cells under distinct labels, without the columns that have neither header nor text."""
     columns: dict[str, pd.Categorical] = {}
     for position, header in enumerate(headers):
-        column = translated(body.iloc[:, position], tidy)
+        column = _tidied(body.iloc[:, position])
         if not header and not (column != "").any():
             continue
         number = position + 1
@@ -84,6 +84,16 @@ def _labelled_cells(headers: list[str], body: pd.DataFrame) -> pd.DataFrame:
             label = f"{label} ({number})"
         columns[label] = column
     return pd.DataFrame(columns, body.index)
+
+
+def _tidied(cells: pd.Series) -> pd.Categorical:
+    """A column with every cell tidied. One look at all its texts together often shows no need."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        together = "|".join(["", *cells.cat.categories.tolist(), ""])
+        is_plain = together.isascii() and together.isprintable()
+        if is_plain and not any(spacing in together for spacing in ("  ", "| ", " |")):
+            return cells.array
+    return translated(cells, tidy)
 
 
 def _repeats_header(cells: pd.DataFrame, headers: list[str]) -> pd.Series:
