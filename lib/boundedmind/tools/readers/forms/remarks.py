@@ -9,7 +9,7 @@ from boundedmind.errors import listing
 from boundedmind.tools.readers.forms.statements import is_direction
 from boundedmind.tools.readers.headers import PERSON, key
 from boundedmind.tools.readers.opening.folders import FILE
-from boundedmind.tools.readers.sheets import Sheet, is_missing
+from boundedmind.tools.readers.sheets import Sheet
 
 # A notice lists this many people by their ids.
 PEOPLE_LISTED = 3
