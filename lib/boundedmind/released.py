@@ -27,6 +27,7 @@ STATEMENTS = ("tools.readers.forms.statements", "syllogisms.statements")
 TRIALS = (
     "tools.readers.forms.answers",
     "tools.readers.forms.doubts",
+    "tools.readers.forms.remarks",
     "tools.readers.forms.wide",
     "tools.readers.forms.trials",
 )
@@ -132,6 +133,7 @@ RENAMED = {
     "syllogisms.contest": {"MODELS": "ENTRANTS"},
     "syllogisms.tree": {"tallies": "branch_counts"},
     "tools.cli": {"ROLES": "COLUMN_HELP", "REUSE": "REUSE_HELP"},
+    "tools.readers.trials": {"Supported": "Kinds"},
 }
 
 
