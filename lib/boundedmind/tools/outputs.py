@@ -19,8 +19,8 @@ def check_output(path: str | Path, data: object) -> Path:
     for given in folders.as_paths(data):
         if _same_file(path, given):
             raise InputError(f"{path} holds the data. Give another name for the output.")
-        if path.suffix.lower() in folders.DATA_SUFFIXES + folders.TEXT_SUFFIXES:
-            check_output_folder(path.resolve().parent, given)
+    if path.suffix.lower() in folders.DATA_SUFFIXES + folders.TEXT_SUFFIXES:
+        check_output_folder(path.resolve().parent, data)
     return path
 
 
@@ -45,10 +45,15 @@ def as_csv(table: pd.DataFrame) -> str:
     return str(table.to_csv(index=False, lineterminator="\n"))
 
 
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """A table as a CSV file, marked as UTF-8 so that Excel shows its accents."""
+    return as_csv(table).encode("utf-8-sig", errors="replace")
+
+
 def write_csv(table: pd.DataFrame, path: str | Path) -> None:
-    """Write a table whole or not at all, marked as UTF-8 so that Excel shows its accents."""
+    """Write a table whole or not at all."""
     with writing(path) as scratch:
-        scratch.write_text(as_csv(table), encoding="utf-8-sig")
+        scratch.write_bytes(csv_bytes(table))
 
 
 def _same_file(first: Path, second: Path) -> bool:

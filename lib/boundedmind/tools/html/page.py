@@ -18,7 +18,7 @@ from boundedmind.files import writing
 from boundedmind.provenance import Provenance, lead_json, lead_text
 from boundedmind.released import moved_from
 from boundedmind.tools.html.drawing import as_images
-from boundedmind.tools.outputs import as_csv
+from boundedmind.tools.outputs import csv_bytes
 
 # A table of more than ROWS_SHOWN rows is cut to a preview. Its CSV file is always whole.
 ROWS_SHOWN = 40
@@ -88,7 +88,7 @@ class Report:
         if tables is not None:
             _make_folder(tables)
             for name, table in self.tables.items():
-                contents[Path(tables, f"{name}.csv")] = _csv_bytes(table)
+                contents[Path(tables, f"{name}.csv")] = csv_bytes(table)
         with ExitStack() as files:
             for place, content in contents.items():
                 files.enter_context(writing(place)).write_bytes(content)
@@ -163,14 +163,9 @@ def _data_address(mime_type: str, content: bytes) -> str:
     return f"data:{mime_type};base64,{b64encode(content).decode()}"
 
 
-def _csv_bytes(table: pd.DataFrame) -> bytes:
-    """A table as a CSV file, marked as UTF-8 so that Excel shows its accents."""
-    return as_csv(table).encode("utf-8-sig", errors="replace")
-
-
 def _csv(table: pd.DataFrame) -> str:
     """A table as the address of a CSV file."""
-    return _data_address("text/csv", _csv_bytes(table))
+    return _data_address("text/csv", csv_bytes(table))
 
 
 def _cell(value: Any) -> str:

@@ -8,6 +8,7 @@ from boundedmind.errors import InputError
 from boundedmind.provenance import Provenance
 from boundedmind.syllogisms.bundled import is_bundled, load
 from boundedmind.syllogisms.study import Study
+from boundedmind.tools.readers.forms.detection import Form
 from boundedmind.tools.readers.forms.remarks import on_sittings
 from boundedmind.tools.readers.opening.frames import FIRST_ROW, open_frame
 from boundedmind.tools.readers.selection import Condition, keep_rows
@@ -27,13 +28,11 @@ def bundled(name: str, need_trials: bool) -> Study:
 
     people = study.trials if study.tallies is None else study.tallies.index.to_frame(index=False)
     if people is None:
-        form, rows = "a pooled table, one syllogism a row", len(study.table)
+        form, rows = Form.TABLE, len(study.table)
     else:
-        form, rows = "one trial a row", study.n_trials or 0
-        sittings = people.groupby("person").sitting.nunique()
-        if sittings.max() > 1:
-            notices.append(on_sittings((sittings > 1).sum(), len(sittings)))
-    provenance = Provenance({}, rows, rows, form=f"the bundled study {study.name}, {form}")
+        form, rows = Form.LONG, study.n_trials or 0
+        notices += on_sittings(people)
+    provenance = Provenance({}, rows, rows, form=f"the bundled study {study.name}, {form.value}")
     return replace(study, notices=tuple(notices), provenance=provenance)
 
 
@@ -46,15 +45,12 @@ def selected(study: Study, wishes: Sequence[Condition]) -> Study:
     kept = Study.from_trials(study.name, study.trials.iloc[sheet.cells.index - FIRST_ROW])
 
     before = study.provenance or Provenance({}, len(study.trials), len(study.trials))
-    used = before.used - sheet.set_aside.total()
-    provenance = replace(before, used=used, set_aside={**before.set_aside, **sheet.set_aside})
-    if before.used != len(study.trials):
+    if before.used == len(study.trials):
+        used = before.used - sheet.set_aside.total()
+        provenance = replace(before, used=used, set_aside={**before.set_aside, **sheet.set_aside})
+    else:
         # The rows that were read were not single trials, so they cannot be counted off.
         provenance = sheet.provenance(before.columns, f"the trials of {study.name}")
 
-    assert kept.trials is not None
-    sittings = kept.trials.groupby("person").sitting.nunique()
-    notices = [on_sittings((sittings > 1).sum(), len(sittings))] if sittings.max() > 1 else []
-    return replace(
-        kept, notices=(*sheet.notices, *notices), provenance=provenance, renamed=study.renamed
-    )
+    notices = (*sheet.notices, *on_sittings(kept.trials))
+    return replace(kept, notices=notices, provenance=provenance, renamed=study.renamed)

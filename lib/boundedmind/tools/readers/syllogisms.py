@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 
+import pandas as pd
+
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.released import moved_from
@@ -69,7 +71,6 @@ def read(
     The study's `provenance` says what was read. Whatever else should be known is in its `notices`,
     and is warned of.
 
-    >>> import pandas as pd
     >>> table = pd.DataFrame({"syllogism": ["AA1"], "A": 9, "I": 1, "E": 0, "O": 0, "NVC": 2})
     >>> read(table).n_trials
     12
@@ -204,21 +205,26 @@ def _check_people(study: Study, n: int | None) -> None:
 
 def _idle_rows_option(study: Study, rows: str | None) -> list[str]:
     """A notice if `rows` was given for a table on which it changes nothing."""
-    all_sum_to_one = ((study.table.sum(axis=1) - 1).abs() <= ROUNDING).all()
-    return ["--rows has no effect: every row sums to 1."] if rows and all_sum_to_one else []
+    if rows and _uneven_sums(study).empty:
+        return ["--rows has no effect: every row sums to 1."]
+    return []
+
+
+def _uneven_sums(study: Study) -> pd.Series:
+    """The sums of those rows that do not sum to 1."""
+    sums = study.table.sum(axis=1)
+    return sums[(sums - 1).abs() > ROUNDING]
 
 
 def _note_renormalised_rows(sheet: Sheet, study: Study) -> None:
     """Say how many rows will be scaled to sum to 1, and which is furthest from it."""
     if study.rows != "renormalise":
         return
-    sums = study.table.sum(axis=1)
-    gaps = (sums - 1).abs()
-    n_renormalised = (gaps > ROUNDING).sum()
-    if n_renormalised:
-        furthest = gaps.idxmax()
+    sums = _uneven_sums(study)
+    if not sums.empty:
+        furthest = (sums - 1).abs().idxmax()
         sheet.notices.append(
-            f"{n_renormalised} rows did not sum to 1 and were renormalised ({furthest} "
+            f"{len(sums)} rows did not sum to 1 and were renormalised ({furthest} "
             f"summed to {sums[furthest]:.4g}). --rows offers other treatments."
         )
 

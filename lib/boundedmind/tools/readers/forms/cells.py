@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
@@ -13,6 +12,8 @@ PROPORTIONS = "proportions"
 CELLS = (COUNTS, PERCENT, PROPORTIONS)
 IN_WORDS = {COUNTS: "counts", PERCENT: "percentages", PROPORTIONS: "proportions"}
 
+# A whole number that a spreadsheet has computed may be off by this much.
+FLOAT_SLACK = 1e-9
 # Shares with fractions are taken for percentages if the median row has a sum above this.
 MOST_SUM_OF_PROPORTIONS = 10
 # Rounding can lift a row of percentages a little above 100. Papers leave out odd answers, which
@@ -35,9 +36,14 @@ class Guess(NamedTuple):
     is_doubtful: bool = False
 
 
+def has_fraction(values: pd.DataFrame) -> pd.Series:
+    """Which rows hold a number that is not whole."""
+    return ((values - values.round()).abs() > FLOAT_SLACK).any(axis=1)
+
+
 def are_whole(values: pd.DataFrame) -> bool:
     """Whether no number has a fraction."""
-    return bool(np.allclose(values, values.round(), rtol=0, atol=1e-9))
+    return not has_fraction(values).any()
 
 
 def guess(values: pd.DataFrame, n: int | None) -> Guess:

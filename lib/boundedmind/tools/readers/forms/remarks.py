@@ -105,26 +105,27 @@ def on_coverage(trials: pd.DataFrame, sittings_are_marked: bool) -> list[str]:
             f"syllogisms ({_some(incomplete)})."
         )
     n_again = np.count_nonzero(counts.max(axis=1) > 1)
-    n_returned = 0
-    if n_again or sittings_are_marked:
-        n_returned = int((trials.sitting.groupby(person).nunique() > 1).sum())
-    if n_returned:
-        sentences.append(on_sittings(n_returned, len(people)))
-    elif n_again:
+    # Counting each person's sittings is slow, and most studies plainly have one.
+    sittings = on_sittings(trials) if n_again or sittings_are_marked else []
+    if n_again and not sittings:
         sentences.append(
             f"{n_again:,} of {len(people):,} people answered a syllogism more than once, and all "
             "their answers were pooled. If there were several sittings, name their column with "
             "--column sitting=HEADER."
         )
-    return sentences
+    return sentences + sittings
 
 
-def on_sittings(n_returned: int, n_people: int) -> str:
-    """What to say when people came more than once."""
-    return (
-        f"{n_returned:,} of {n_people:,} people have several sittings, which were pooled. "
+def on_sittings(visits: pd.DataFrame) -> list[str]:
+    """A sentence if anyone came more than once. `visits` has the columns person and sitting."""
+    sittings = visits.groupby("person", observed=True).sitting.nunique()
+    n_returned = (sittings > 1).sum()
+    if not n_returned:
+        return []
+    return [
+        f"{n_returned:,} of {len(sittings):,} people have several sittings, which were pooled. "
         "--by sitting fits each by itself."
-    )
+    ]
 
 
 def _note_some(sheet: Sheet, column: str, value: str, what: str) -> None:

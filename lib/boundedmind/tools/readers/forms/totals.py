@@ -16,6 +16,7 @@ from boundedmind.tools.readers.forms.cells import (
     Guess,
     are_whole,
     guess,
+    has_fraction,
 )
 from boundedmind.tools.readers.forms.statements import has_most_or_few
 from boundedmind.tools.readers.sheets import Sheet, first_row
@@ -152,9 +153,9 @@ def _likeliest_cells(numbers: Numbers, n: int | None) -> Guess:
 
 def _study_of_counts(sheet: Sheet, numbers: Numbers, n: int | None) -> Study:
     """Counts say themselves how often each syllogism was asked."""
-    has_fraction = ((numbers.values - numbers.values.round()).abs() > 1e-9).any(axis=1)
     sheet.refuse_any(
-        has_fraction, "a count is no whole number. Give --cells percent or --cells proportions."
+        has_fraction(numbers.values),
+        "a count is no whole number. Give --cells percent or --cells proportions.",
     )
     repeats = numbers.syllogisms.duplicated()
     sheet.note(repeats, f"{numbers.line}s repeat a syllogism, and their counts were added")

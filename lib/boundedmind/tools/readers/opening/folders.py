@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
+from boundedmind.provenance import FILES_LISTED
 from boundedmind.syllogisms.statements import folded
 from boundedmind.tools.readers.sheets import ROWS_PER_FILE, Sheet, translated
 
@@ -19,7 +20,6 @@ DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 TEXT_SUFFIXES = (".txt",)
 # Hidden files, and the lock that Excel keeps beside an open workbook.
 NOT_THE_USERS = (".", "~$")
-FILES_LISTED = 3
 
 
 class Listed(NamedTuple):
