@@ -62,6 +62,8 @@ def test_syllogisms_need_not_be_in_the_first_column(read_text):
         # A few rows of whole numbers are percentages if they sum to 75 to 105.
         ("54,18,0,0,0", None, [0.75, 0.25], 72),
         ("72,24,0,0,0", None, [0.72, 0.24], None),
+        ("72,25,0,0,0", None, [0.72, 0.25], None),
+        ("78,25,0,0,0", None, [0.78, 0.25], None),
         ("78,26,0,0,0", None, [0.78, 0.26], None),
         ("81,27,0,0,0", None, [0.75, 0.25], 108),
         # They are counts if they sum to the number of people, and not if they exceed it.

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from boundedmind.errors import InputError, listing
@@ -68,7 +68,7 @@ def keep_rows(sheet: Sheet, wishes: Sequence[Condition], aliases: Mapping[str, s
         groups[column, condition.wanted].append(condition)
 
     for (column, wanted), group in groups.items():
-        has_value = sheet.rows_where(column, _Matches(group))
+        has_value = sheet.rows_where(column, _has_any_value(group))
         flags = " ".join(f"--where {condition}" for condition in group)
         sheet.drop(~has_value if wanted else has_value, flags)
         if sheet.cells.empty:
@@ -78,14 +78,10 @@ def keep_rows(sheet: Sheet, wishes: Sequence[Condition], aliases: Mapping[str, s
     return {column for column, _ in groups}
 
 
-class _Matches:
+def _has_any_value(group: Iterable[Condition]) -> Callable[[str], bool]:
     """A test of whether a cell has the value of any of some conditions."""
-
-    def __init__(self, group: Iterable[Condition]) -> None:
-        self.values = {comparable(condition.value) for condition in group}
-
-    def __call__(self, text: str) -> bool:
-        return comparable(text) in self.values or ("" in self.values and is_missing(text))
+    values = {comparable(condition.value) for condition in group}
+    return lambda text: comparable(text) in values or ("" in values and is_missing(text))
 
 
 def _one_or_several(values: object) -> Iterable[object]:
@@ -108,7 +104,7 @@ def _condition(text: str) -> Condition:
 
 def _check_value(sheet: Sheet, column: str, condition: Condition) -> None:
     """A value that no row has is most likely misspelled, and so is a cell that nearly has it."""
-    matches = _Matches([condition])
+    matches = _has_any_value([condition])
     if sheet.rows_where(column, matches).any():
         if any(character.isalpha() for character in condition.value):
             nearly = sheet.rows_where(

@@ -152,7 +152,8 @@ def _read_sheet(sheet: Sheet, options: _Options) -> Study:
 
     options.recoding.note_unused(sheet)
     folders.note_unused_files(sheet)
-    for role in options.named.keys() - roles.keys():
+    unused_roles = [role for role in options.named if role not in roles]
+    for role in unused_roles:
         sheet.notices.append(f"--column {role} has no effect: {form.value} was read without it.")
     return replace(study, provenance=sheet.provenance(roles, form.value))
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from enum import Enum
 
+import pandas as pd
+
 from boundedmind.errors import InputError, listing
 from boundedmind.numerals import as_numbers
 from boundedmind.tools.readers.forms.answers import has_both_premises
@@ -55,11 +57,14 @@ def knows(
     labels = map(recoding.answer, cells) if recoding else cells
     answers = [answer for answer in map(answer_in, labels) if answer]
     # A person's answers repeat. A header's do not, except that N may stand beside NVC.
-    lists_answers = ANSWERS_IN_A_LIST <= len(set(answers)) >= len(answers) - 1
+    n_distinct = len(set(answers))
+    n_repeated = len(answers) - n_distinct
+    lists_answers = n_distinct >= ANSWERS_IN_A_LIST and n_repeated <= 1
     is_a_list = len(codes) >= CODES_IN_A_LIST or lists_answers
     # In a row of answers, N is one of them and no header of counts.
     headers = [cell for cell in cells if not (lists_answers and answer_in(cell))]
-    return count_roles(headers, ROLES, named) + RATING_OF_A_LIST * is_a_list
+    rating = count_roles(headers, ROLES, named)
+    return rating + RATING_OF_A_LIST if is_a_list else rating
 
 
 def form_of(
@@ -71,15 +76,17 @@ def form_of(
     answer_headers = {answer_in(recoding.answer(header)) for header in sheet.cells} - {None}
     # Beside a column for each syllogism or answer, "type" and "conclusion" mean other things.
     has_columns_of_answers = len(answer_headers) > ANSWERS_IN_A_LIST and "person" not in roles
-    is_spread = len(syllogism_columns(sheet)) >= CODES_IN_A_LIST or has_columns_of_answers
-    if task and answer and (not is_spread or any(role in named for role in answer)):
+    asked = syllogism_columns(sheet)
+    is_spread = len(asked) >= CODES_IN_A_LIST or has_columns_of_answers
+    answer_is_named = any(role in named for role in answer)
+    if task and answer and (answer_is_named or not is_spread):
         if _is_tally(roles, named):
             _check_tally(sheet, roles, answer)
             return Form.TALLY, _only(roles, ["syllogism", "answer", "count"])
         return Form.LONG, _only(roles, ["person", *task, *answer, "sequence", "sitting"])
 
-    if syllogism_columns(sheet):
-        labels = _column_of_answer_labels(sheet, roles, recoding)
+    if asked:
+        labels = _column_of_answer_labels(sheet, asked, roles, recoding)
         if labels is not None:
             return Form.TRANSPOSED, {"answer": labels}
         return Form.WIDE, _only(roles, ["person", "sitting"])
@@ -138,21 +145,22 @@ def _check_tally(sheet: Sheet, roles: dict[str, str], answer: list[str]) -> None
         )
 
 
-def _column_of_answer_labels(sheet: Sheet, roles: dict[str, str], recoding: Recoding) -> str | None:
-    """The column that gives each row's answer, if the columns of syllogisms hold numbers."""
-    asked = syllogism_columns(sheet)
-    cells = sheet.cells[asked].astype(object).stack()
-    filled = cells[~cells.isin([text for text in cells.unique() if is_missing(text)])]
-    distinct = filled.drop_duplicates()
-    if as_numbers(distinct).notna().sum() < len(distinct) / 2:
+def _column_of_answer_labels(
+    sheet: Sheet, asked: list[str], roles: dict[str, str], recoding: Recoding
+) -> str | None:
+    """The column that gives each row's answer, if the `asked` columns hold numbers."""
+    distinct = {text for column in asked for text in sheet.texts(column) if not is_missing(text)}
+    if as_numbers(pd.Series(list(distinct), dtype=object)).notna().sum() < len(distinct) / 2:
         return None
 
     could_be_buttons = all(comparable(text) in recoding.answers for text in distinct)
     others = sheet.cells.columns.difference([*asked, roles.get("person")], sort=False)
-    for column in [roles["answer"]] if "answer" in roles else others:
-        if _lists_answers(sheet.texts(column)):
+    candidates = [roles["answer"]] if "answer" in roles else others
+    for column in candidates:
+        labels = sheet.texts(column)
+        if _lists_answers(labels):
             return str(column)
-        if not _lists_answers([recoding.answer(text) for text in sheet.texts(column)]):
+        if not _lists_answers([recoding.answer(label) for label in labels]):
             continue
         if "answer" in roles or not could_be_buttons:
             return str(column)

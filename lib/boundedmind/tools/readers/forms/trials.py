@@ -55,7 +55,9 @@ def from_codes(sheet: Sheet, roles: dict[str, str], codes: pd.DataFrame) -> Stud
 
     nameless = sheet.cells[roles["person"]] == "" if "person" in roles else None
     if nameless is None or nameless.all():
-        each_file = ", or --column person=file if each file is a person" * (len(sheet.files) > 1)
+        each_file = ""
+        if len(sheet.files) > 1:
+            each_file = ", or --column person=file if each file is a person"
         sheet.notices.append(
             "No ids were found, so the answers are pooled. Name their column with "
             f"--column person=HEADER{each_file}."
