@@ -22,6 +22,8 @@ from .syllogisms.prediction.entrants import AsTheory as AsTheory
 from .syllogisms.study import Study as Study
 from .syllogisms.table import Table as Table
 from .syllogisms.task import Syllogism as Syllogism
+from .syllogisms.theory import Theory as Theory
+from .syllogisms.theory import theory as theory
 from .syllogisms.variants import PHM as PHM
 from .tools.ccobra.benchmark import to_ccobra as to_ccobra
 from .tools.ccobra.benchmark import write_benchmark as write_benchmark

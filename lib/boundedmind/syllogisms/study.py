@@ -1,6 +1,6 @@
 """What people answered: a pooled table, and single trials or tallies where they are known."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
@@ -170,15 +170,29 @@ class Study:
         person_tallies = self.tallies.groupby("person", sort=False).sum()
         return person_tallies.index, _spread_over_cells(person_tallies)
 
-    def split(self, by: str) -> dict[str, "Study"]:
-        """One study for each label in a column of the trials."""
-        labels = self.column(by)
+    def split(self, by: str | Sequence[str]) -> dict[str, "Study"]:
+        """One study for each label in a column of the trials, or each combination in several."""
+        labels = self.labels(by)
         assert self.trials is not None
+        columns = ", ".join(self.grouping(by))
         groups = {}
-        for label, trials in self.trials.groupby(labels, sort=False, dropna=False, observed=True):
-            group = Study.from_trials(f"{self.name} ({by} = {label})", trials)
+        for label, trials in self.trials.groupby(labels, sort=False):
+            group = Study.from_trials(f"{self.name} ({columns} = {label})", trials)
             groups[str(label)] = replace(group, renamed=self.renamed)
         return groups
+
+    def labels(self, by: str | Sequence[str]) -> pd.Series:
+        """Each trial's group as text, such as "control, late" for two columns."""
+        first, *others = (self.column(name).astype(object).map(str) for name in self.grouping(by))
+        return first.str.cat(others, sep=", ") if others else first
+
+    def grouping(self, by: str | Sequence[str] | None) -> list[str]:
+        """The columns that `by` names. Commas part them, unless a header has the comma."""
+        names: list[str] = []
+        for text in [by] if isinstance(by, str) else by or []:
+            is_one = text in self.renamed or (self.trials is not None and text in self.trials)
+            names += [text] if is_one else [name.strip() for name in text.split(",")]
+        return list(dict.fromkeys(names))
 
     def column(self, name: str) -> pd.Series:
         """A column of the trials, such as a group label, by our name for it or by its header."""

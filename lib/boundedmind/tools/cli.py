@@ -32,7 +32,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "fit": Command("Fit the Probability Heuristics Model to syllogisms.", "for_fit"),
+    "fit": Command("Fit the Probability Heuristics Model or another theory.", "for_fit"),
     "compare": Command("Score theories of syllogisms on held-out people.", "for_compare"),
     "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
     "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),

@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from boundedmind.errors import InputError, choose
-from boundedmind.syllogisms.bayesian import POPULATIONS, mcmc
+from boundedmind.syllogisms.bayesian import POPULATIONS, nuts
 from boundedmind.syllogisms.bayesian.labelling import (
     DRAW,
     assemble,
@@ -17,17 +17,24 @@ from boundedmind.syllogisms.bayesian.labelling import (
     label_parameters,
     label_people,
 )
-from boundedmind.syllogisms.bayesian.people import implications, inputs
+from boundedmind.syllogisms.bayesian.people import checks, implications, inputs
+from boundedmind.syllogisms.bayesian.people.beta_density import BetaDensity
 from boundedmind.syllogisms.bayesian.posterior import Posterior
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
+from boundedmind.syllogisms.fitting.result import PAPERS_MODEL
 from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.theories.model import Model
+from boundedmind.syllogisms.theories.translation import model_of_table
+from boundedmind.syllogisms.variants import PHM
 
 
 def fit_hierarchical(
     study: Study,
+    model: Model | None = None,
     *,
     answers: int = 5,
-    by: str | None = None,
+    formula: str | None = None,
+    by: str | Sequence[str] | None = None,
     covariates: Sequence[str] = (),
     population: str | None = None,
     prior: Prior = UNIFORM,
@@ -37,30 +44,62 @@ def fit_hierarchical(
 ) -> Posterior:
     """Everyone has their own parameters, drawn from a population that is fitted too.
 
-    `population` is "beta" (the default for five answers) or "trait", which adds correlations.
-    The groups of `by` and the `covariates` move the centre of the population, in one model.
+    The population "trait" takes any `model` and design. "beta" is a quicker one for PHM on five
+    answers, whose branches do not correlate. It is the default only where there is no design,
+    because it can misjudge differences.
     """
-    population = _chosen_population(population, answers)
+    columns = study.grouping(by)
+    suits_beta = model is None and answers == 5 and formula is None
+    if not population:
+        population = "beta" if suits_beta and not (columns or covariates) else "trait"
+    choose(population, POPULATIONS, "a population")
+    if population == "beta":
+        if not suits_beta:
+            raise InputError(
+                'The beta population needs five answers, PHM itself and no formula. Use "trait".'
+            )
+        return _fit_betas(study, columns, covariates, prior, draws, seed, progress)
+
+    # This loads Numba, which the beta population does without.
+    from boundedmind.syllogisms.bayesian.general.fits import fit_people
+
+    return fit_people(
+        study,
+        model or model_of_table(PHM().table(answers), PAPERS_MODEL),
+        formula=formula,
+        by=columns,
+        covariates=covariates,
+        prior=prior,
+        draws=draws,
+        seed=seed,
+        progress=progress,
+    )
+
+
+def _fit_betas(
+    study: Study,
+    by: list[str],
+    covariates: Sequence[str],
+    prior: Prior,
+    draws: int | None,
+    seed: int,
+    progress: bool,
+) -> Posterior:
+    """The beta model, in which groups and covariates move the centre of the population."""
     groups = study.split(by) if by else {}
     parts = groups or {"": study}
-    who, kinds = inputs.units(parts, answers)
+    who, kinds = inputs.units(parts, 5)
     if who.person.nunique() < 2:
         raise InputError("A hierarchical model needs at least two people. For one, use bayes.")
-    terms = inputs.design_matrix(parts, who, by, covariates)
+    terms = inputs.design_matrix(parts, who, ", ".join(by), covariates)
     design = terms.to_numpy()
 
-    sampler = mcmc.Sampler(_model(population, kinds, terms, prior))
-    posterior, stats, diagnostics = sampler.run(seed, draws, progress)
-    if population == "beta":
-        own_q = implications.beta_people(posterior, design, kinds, np.random.default_rng(seed))
-    else:
-        own_q = implications.flat(posterior, "person")
-        # Only a summary of each person is kept, since their draws would fill the saved file.
-        posterior = posterior.drop_vars(["person", "unit"])
-
+    density = BetaDensity(kinds, terms, prior)
+    _, posterior, stats, diagnostics = nuts.sample(density, density.labelled, seed, draws, progress)
+    own_q = implications.beta_people(posterior, design, kinds, np.random.default_rng(seed))
     group_designs = [design[who.group == label] for label in groups]
     mean_draws = [
-        _in_chains(implications.population_means(posterior, rows, answers), posterior)
+        _in_chains(implications.population_means(posterior, rows, 5), posterior)
         for rows in (design, *group_designs)
     ]
     logs = _in_chains(implications.person_log_likelihood(posterior, design, kinds), posterior)
@@ -73,35 +112,19 @@ def fit_hierarchical(
             {"design": (("unit", "term"), design), "kinds": (("unit", "row", "kind"), kinds)}
         ),
     }
+    check = checks.check_population(posterior, design, kinds, np.random.default_rng(0))
     about = {
         "method": "hierarchical",
         "sampler": "nuts",
-        "population": population,
+        "population": "beta",
         "covariates": list(covariates),
         "diagnostics": diagnostics,
+        "check": check.to_dict("index"),
         "prior": asdict(prior),
         "seed": seed,
     }
     means = [values.mean(axis=(0, 1)) for values in mean_draws]
-    return assemble(study, groups, answers, means, arrays, about, _overlap_notices(who, by))
-
-
-def _chosen_population(population: str | None, answers: int) -> str:
-    """The population that was asked for, if it suits the answers, or else the default."""
-    if not population:
-        return "beta" if answers == 5 else "trait"
-    choose(population, POPULATIONS, "a population")
-    if population == "beta" and answers == 9:
-        raise InputError('The beta population needs five answers. For nine, use "trait".')
-    return population
-
-
-def _model(population: str, kinds: np.ndarray, terms: pd.DataFrame, prior: Prior) -> Any:
-    # PyMC is slow to load, so it waits until the input has been found sound.
-    from boundedmind.syllogisms.bayesian import pymc_models
-
-    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    return build(kinds, terms, prior)
+    return assemble(study, groups, 5, means, arrays, about, _overlap_notices(who))
 
 
 def _in_chains(values: np.ndarray, posterior: Any) -> np.ndarray:
@@ -109,11 +132,11 @@ def _in_chains(values: np.ndarray, posterior: Any) -> np.ndarray:
     return values.reshape(posterior.sizes["chain"], posterior.sizes["draw"], -1)
 
 
-def _overlap_notices(who: pd.DataFrame, by: str | None) -> list[str]:
+def _overlap_notices(who: pd.DataFrame) -> list[str]:
     """A notice if anyone is in more than one group."""
     if not who.person.duplicated().any():
         return []
     return [
-        f'Some people are in several groups of "{by}". Each is treated as a separate person '
-        "in each, which tends to widen the intervals of differences."
+        "Some people are in several groups, and the beta population takes them for a separate "
+        "person in each. The population trait compares each with themselves."
     ]

@@ -1,25 +1,22 @@
 """The paper's Bayesian fit, in which everyone shares one set of parameters."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from scipy.special import gammaln, xlogy
 
 from boundedmind.errors import choose
 from boundedmind.syllogisms.bayesian import SAMPLERS, conjugate, counting, mcmc, tree
 from boundedmind.syllogisms.bayesian.labelling import (
-    DRAW,
-    as_strings,
     assemble,
-    label_draws,
     label_parameters,
     label_people,
 )
 from boundedmind.syllogisms.bayesian.people import inputs
-from boundedmind.syllogisms.bayesian.posterior import Posterior, answer_chances
+from boundedmind.syllogisms.bayesian.posterior import Posterior, syllogism_log_likelihood
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
 from boundedmind.syllogisms.study import Study
 
@@ -43,7 +40,7 @@ def fit_pooled(
     study: Study,
     *,
     answers: int = 5,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     prior: Prior = UNIFORM,
     sampler: str | None = None,
     draws: int | None = None,
@@ -68,7 +65,7 @@ def fit_pooled(
     whole = runs[0]
     arrays = {
         "posterior": label_parameters([run.parameters for run in runs], list(groups)),
-        "log_likelihood": _syllogism_log_likelihood(study.counts(answers), whole.parameters),
+        "log_likelihood": syllogism_log_likelihood(study.counts(answers), whole.parameters),
     }
     if sampler == "nuts":
         arrays["sample_stats"] = whole.stats
@@ -154,16 +151,3 @@ def _own_draws(kinds: np.ndarray, prior: Prior, rng: np.random.Generator) -> np.
         return conjugate.exact_draws(kinds, PERSON_DRAWS, rng, prior)
     chains = conjugate.gibbs(kinds, PERSON_DRAWS // mcmc.CHAINS, rng, prior, mcmc.CHAINS)
     return np.concatenate(list(chains))
-
-
-def _syllogism_log_likelihood(counts: pd.DataFrame, parameters: np.ndarray) -> Any:
-    """Chains × draws × syllogisms: the multinomial log probability of each row of counts.
-
-    It is written out because counts may be fractional, which SciPy's multinomial does not allow.
-    """
-    observed = counts.to_numpy()
-    chances = answer_chances(parameters, counts)
-    log_orderings = gammaln(observed.sum(axis=1) + 1) - gammaln(observed + 1).sum(axis=1)
-    logs = log_orderings + xlogy(observed, chances).sum(axis=-1)
-    dataset = label_draws(counts=((*DRAW, "syllogism"), logs))
-    return dataset.assign_coords(syllogism=as_strings(counts.index))

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from html import escape
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,20 +10,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import xarray as xr
-from scipy.special import xlogy
+from scipy.special import gammaln, xlogy
 
+from boundedmind import tables
 from boundedmind.errors import InputError
 from boundedmind.files import writing
 from boundedmind.provenance import Provenance
-from boundedmind.syllogisms.bayesian.mcmc import quietly_import
+from boundedmind.syllogisms.bayesian.mcmc import in_a_sentence, quietly_import
 from boundedmind.syllogisms.bayesian.people import checks, implications
-from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, Fit, in_words
+from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, PAPERS_MODEL, Fit, in_words
 from boundedmind.syllogisms.phm import PARAMETERS
+from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.variants import PHM
 
 INTERVAL = (0.025, 0.975)
 # A predictive check thins the draws to about this many, and simulates one study from each.
 SIMULATED_STUDIES = 1000
+SMALL_EFFECT = 0.01
+# A file of this format holds its theory's arithmetic. One of format 1 is always of PHM.
+SAVED_WITH_A_THEORY = 2
+# What the fit of a group does not take over from that of the whole study.
+OF_A_GROUP = {"is_group": True, "groups": {}, "read": None, "check": None}
 
 
 def describe(draws: pd.DataFrame) -> pd.DataFrame:
@@ -33,12 +42,36 @@ def describe(draws: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def answer_chances(parameters: np.ndarray, observed: pd.DataFrame) -> np.ndarray:
-    """PHM's probabilities for the cells of an observed table, from parameters of shape (..., 6)."""
-    table = PHM().table(len(observed.columns))
-    asked = pd.Index(table.syllogisms).get_indexer(observed.index)
+def answer_chances(
+    parameters: np.ndarray, observed: pd.DataFrame, model: Model | None = None
+) -> np.ndarray:
+    """The probabilities of an observed table's cells, for parameters along the last axis.
+
+    With no `model`, they are PHM's.
+    """
+    theory = model or PHM().table(len(observed.columns))
+    asked = pd.Index(SYLLOGISMS).get_indexer(observed.index)
     # Rounding error can leave a probability just below 0.
-    return table.probabilities(parameters)[..., asked, :].clip(0, 1)
+    return theory.probabilities(parameters)[..., asked, :].clip(0, 1)
+
+
+def syllogism_log_likelihood(
+    counts: pd.DataFrame, parameters: np.ndarray, model: Model | None = None
+) -> Any:
+    """Chains × draws × syllogisms: the multinomial log probability of each row of counts.
+
+    It is written out because counts may be fractional, which SciPy's multinomial does not allow.
+    """
+    observed = counts.to_numpy()
+    chances = answer_chances(parameters, counts, model)
+    log_orderings = gammaln(observed.sum(axis=1) + 1) - gammaln(observed + 1).sum(axis=1)
+    logs = log_orderings + xlogy(observed, chances).sum(axis=-1)
+    coords = {
+        "chain": np.arange(logs.shape[0]),
+        "draw": np.arange(logs.shape[1]),
+        "syllogism": [str(syllogism) for syllogism in counts.index],
+    }
+    return xr.Dataset({"counts": (tuple(coords), logs)}, coords)
 
 
 class _Replications(NamedTuple):
@@ -63,12 +96,17 @@ class Posterior(Fit):
     def from_arrays(cls, arrays: dict[str, Any], about: dict[str, Any]) -> "Posterior":
         """The fit that these arrays describe, with one more for each group."""
         counts = arrays["observed_data"]["counts"].to_pandas()
-        means = pd.Series(about["means"], PARAMETERS)
+        model = about.get("model") or {"name": PAPERS_MODEL, "parameters": PARAMETERS}
+        means = pd.Series(about["means"], model["parameters"])
         groups: dict[str, Fit] = {}
         for position, (label, facts) in enumerate(about["groups"].items()):
-            about_group = about | facts | {"groups": {}, "read": None}
+            about_group = about | facts | OF_A_GROUP
             groups[label] = cls.from_arrays(_arrays_of_group(arrays, position), about_group)
-        table = PHM().table(len(counts.columns))
+        if "predictions" in arrays:
+            expected = arrays["predictions"]["chances"].isel(scope=0).astype(float)
+            predicted = expected.mean("sample").to_pandas()
+        else:
+            predicted = PHM().table(len(counts.columns))(means)
         # Fits that the first release saved do not say what was read.
         read = about.get("read")
         return cls(
@@ -78,10 +116,11 @@ class Posterior(Fit):
             n_trials=about["n_trials"],
             parameters=means,
             observed=counts.div(counts.sum(axis=1), axis=0),
-            predicted=table(means).loc[counts.index],
+            predicted=predicted.loc[counts.index],
             notices=tuple(about["notices"]),
             groups=groups,
             provenance=Provenance.from_dict(read) if read else None,
+            model=model["name"],
             arrays=arrays,
             about=about,
         )
@@ -89,16 +128,30 @@ class Posterior(Fit):
     @property
     def idata(self) -> Any:
         """ArviZ's own container, for `az.summary`, `az.loo` and the like."""
+        arrays = self.arrays
+        # A pooled group's is computed only now, since it is large and seldom needed.
+        if "log_likelihood" not in arrays and self.method == "bayes":
+            counts = arrays["observed_data"]["counts"].to_pandas()
+            draws = np.stack([arrays["posterior"][name] for name in self.parameters.index], axis=-1)
+            logs = syllogism_log_likelihood(counts, draws, self.theory)
+            arrays = arrays | {"log_likelihood": logs}
         az = quietly_import("arviz")
         if az.__version__.startswith("0."):
-            return az.InferenceData(**self.arrays)
-        return xr.DataTree.from_dict(self.arrays)
+            return az.InferenceData(**arrays)
+        return xr.DataTree.from_dict(arrays)
+
+    @property
+    def theory(self) -> Model | None:
+        """The arithmetic of the theory that was fitted. It is None for PHM's fast paths."""
+        saved = self.about.get("model")
+        return Model.from_dict(saved) if saved else None
 
     @property
     def draws(self) -> pd.DataFrame:
-        """One row a draw of the six parameters."""
+        """One row a draw of the parameters."""
         posterior = self.arrays["posterior"]
-        return pd.DataFrame({name: implications.flat(posterior, name) for name in PARAMETERS})
+        names = self.parameters.index
+        return pd.DataFrame({name: implications.flat(posterior, name) for name in names})
 
     def summary(self) -> pd.DataFrame:
         """Each parameter's mean and central 95% interval."""
@@ -113,15 +166,34 @@ class Posterior(Fit):
         return frame[["person", "group", "parameter", *summaries]]
 
     def population(self, name: str) -> pd.DataFrame:
-        """A hierarchical model's "centre", "spread", "correlation" or "effect", with intervals."""
+        """A hierarchical model's "centre", "spread", "correlation", "effect" or "slope_spread".
+
+        These are on the scale of scores, which for PHM are the probits of its tree's branches.
+        """
         if name not in self.arrays["posterior"]:
             raise InputError(
                 f'This fit has no "{name}". A hierarchical fit has centre and spread, effect if '
-                'it has groups or covariates, and correlation if population="trait".'
+                'it has a design, correlation if population="trait", and slope_spread if a column '
+                "varies within people."
             )
-        values = self.arrays["posterior"][name].to_series()
-        _chain, _draw, *labels = values.index.names
-        return describe(values.unstack(labels, sort=False))
+        return _described(self.arrays["posterior"][name])
+
+    def effects(self) -> pd.DataFrame:
+        """For each term of the design, the change in each parameter, averaged over people.
+
+        A label is set against its first level, and a number takes a step of 1. The other columns
+        stay as they were in the study. An interaction is the change in such a change.
+        """
+        if not self._has_effects:
+            raise InputError(
+                'Effects need a design. Fit with method="hierarchical" and a formula, by or '
+                "covariates, and leave the population at its default."
+            )
+        return _described(self.arrays["posterior"]["change"])
+
+    @property
+    def _has_effects(self) -> bool:
+        return "change" in self.arrays["posterior"]
 
     def differences(self) -> pd.DataFrame:
         """For each pair of groups, the second's parameters minus the first's."""
@@ -142,8 +214,11 @@ class Posterior(Fit):
         """Posterior predictive checks: a small `p` means that the model misses the data.
 
         For one multinomial, the measure is the deviance of the table. For a hierarchical model,
-        it is the means and covariances of people's tallies.
+        it is the means and covariances of people's tallies, and how they go with the design. The
+        trait population is checked when it is fitted, with the fit's own seed.
         """
+        if self.about.get("check") and "constant_data" not in self.arrays:
+            return pd.DataFrame.from_dict(self.about["check"], orient="index")
         rng = np.random.default_rng(seed)
         if self.method == "hierarchical":
             data = self._needs("constant_data", "the whole study and not one group")
@@ -176,32 +251,78 @@ class Posterior(Fit):
             result[key] = self.about[key]
         if len(self.groups) > 1:
             result["differences"] = self.differences().reset_index().to_dict("records")
+        if self.about.get("check"):
+            result["check"] = self.about["check"]
+        return result | self._effects_as_records()
+
+    def _effects_as_records(self) -> dict[str, Any]:
+        """Without a formula, `effects` is on the probit scale, as programs of old expect it."""
+        records: dict[str, Any] = {}
         if "effect" in self.arrays["posterior"]:
-            result["effects"] = self.population("effect").reset_index().to_dict("records")
-        return result
+            records["effects"] = self.population("effect").reset_index().to_dict("records")
+        if self._has_effects:
+            effects = self.effects().reset_index()
+            effects["contrast"] = effects.term.map(self.about["contrasts"])
+            records["parameter_effects"] = effects.to_dict("records")
+        if self.about.get("formula") and self._is_whole:
+            records["formula"] = self.about["formula"]
+            records["effects"] = records.pop("parameter_effects", [])
+        return records
+
+    @property
+    def _is_whole(self) -> bool:
+        """Whether this is the fit of a study, and not of one of its groups."""
+        return not self.about.get("is_group")
 
     def __repr__(self) -> str:
         sections = [super().__repr__()]
-        if len(self.groups) > 1:
-            sections.append(_titled("Differences between groups", self.differences()))
-        if self.about["covariates"] and "effect" in self.arrays["posterior"]:
-            sections.append(_titled("Effects on the probit scale", self.population("effect")))
+        sections += [_titled(title, table) for title, table in self._contrasts().items()]
+        if self._verdicts():
+            sections.append("\n".join(self._verdicts()))
         return "\n\n".join(sections)
 
+    def _repr_html_(self) -> str:
+        verdicts = [f"<p>{escape(sentence)}</p>" for sentence in self._verdicts()]
+        return "\n".join([super()._repr_html_(), *verdicts])
+
     def _tables_in_words(self) -> dict[str, pd.DataFrame]:
-        shown = super()._tables_in_words()
+        contrasts = {title: in_words(table) for title, table in self._contrasts().items()}
+        return super()._tables_in_words() | contrasts
+
+    def _contrasts(self) -> dict[str, pd.DataFrame]:
+        """The differences between groups and the effects, each under its title."""
+        shown = {}
         if len(self.groups) > 1:
             by_pair = self.differences().groupby(["group", "minus"], sort=False)
             for (second, first), pair in by_pair:
                 differences = pair.droplevel(["group", "minus"]).rename_axis(None)
-                shown[f"{second} minus {first}"] = in_words(differences)
-        if self.about["covariates"] and "effect" in self.arrays["posterior"]:
-            shown["Effects on the probit scale"] = in_words(self.population("effect"))
+                shown[f"Differences between groups: {second} minus {first}"] = differences
+        # The effects of one column of groups are the differences above.
+        has_more = self.about["covariates"] or self.about.get("formula")
+        if self._has_effects and (has_more or len(self.about["by"]) > 1):
+            for term, effects in self.effects().groupby("term", sort=False):
+                title = f"Effect of {self.about['contrasts'][term]}"
+                shown[title] = effects.droplevel("term").rename_axis(None)
+        elif has_more and "effect" in self.arrays["posterior"]:
+            shown["Effects on the probit scale"] = self.population("effect")
         return shown
+
+    def _verdicts(self) -> list[str]:
+        """Whether the sampler worked and whether the model fits, as far as that is known."""
+        sentences = []
+        if self.about["diagnostics"] and self._is_whole:
+            sentences.append(in_a_sentence(self.about["diagnostics"]))
+        if self.about.get("check"):
+            values = [
+                f"{name} {tables.p_value(row['p'])}" for name, row in self.about["check"].items()
+            ]
+            sentences.append(f"Predictive check, p: {', '.join(values)}.")
+        return sentences
 
     def save(self, path: str | Path) -> None:
         """Write everything to one NetCDF file, which `open_fit` and `az.from_netcdf` read."""
-        about = json.dumps(self.about | {"format_version": FORMAT_VERSION})
+        version = SAVED_WITH_A_THEORY if self.about.get("model") else FORMAT_VERSION
+        about = json.dumps(self.about | {"format_version": version})
         root = xr.Dataset(attrs={"boundedmind": about})
         whole = xr.DataTree.from_dict({"/": root, **self.arrays})
         with writing(path) as scratch:
@@ -217,9 +338,15 @@ class Posterior(Fit):
         """Observed counts, and expected and simulated ones for each of many draws."""
         counts = self.arrays["observed_data"]["counts"].values
         trials = counts.sum(axis=1)
-        draws = self.draws.to_numpy()
-        step = max(1, len(draws) // SIMULATED_STUDIES)
-        chances = answer_chances(draws[::step], self.observed)
+        if "predictions" in self.arrays:
+            stored = self.arrays["predictions"]["chances"].isel(scope=0)
+            chances = stored.sel(syllogism=self.observed.index.tolist()).values.astype(float)
+            chances /= chances.sum(axis=-1, keepdims=True)
+            chances = np.resize(chances, (SIMULATED_STUDIES, *counts.shape))
+        else:
+            draws = self.draws.to_numpy()
+            step = max(1, len(draws) // SIMULATED_STUDIES)
+            chances = answer_chances(draws[::step], self.observed)
         return _Replications(
             observed=counts,
             expected=chances * trials[:, None],
@@ -243,7 +370,7 @@ def open_fit(path: str | Path) -> Posterior:
             arrays = {name: node.to_dataset().load() for name, node in whole.children.items()}
     except (OSError, KeyError, ValueError) as error:
         raise InputError(f"{path} is missing or is no saved fit. Make one with --save.") from error
-    if about.pop("format_version") > FORMAT_VERSION:
+    if about.pop("format_version") > SAVED_WITH_A_THEORY:
         raise InputError(f"{path} was saved by a newer boundedmind. Upgrade to open it.")
     return Posterior.from_arrays(arrays, about)
 
@@ -253,10 +380,31 @@ def _arrays_of_group(arrays: dict[str, Any], position: int) -> dict[str, Any]:
     draws = arrays["posterior"]["group_means"].isel(group=position, drop=True)
     counts = arrays["observed_data"]["group_counts"].isel(group=position, drop=True)
     asked = counts.sum("answer") > 0
-    return {
+    of_group = {
         "posterior": draws.to_dataset("parameter"),
         "observed_data": counts[asked].to_dataset(name="counts"),
     }
+    if "predictions" in arrays:
+        of_group["predictions"] = arrays["predictions"].isel(scope=[1 + position])
+    if "answers" in arrays["log_likelihood"]:
+        label = arrays["posterior"]["group"].values[position]
+        of_group["log_likelihood"] = _of_members(arrays["log_likelihood"], arrays["people"], label)
+    return of_group
+
+
+def _of_members(logs: Any, people: Any, label: str) -> Any:
+    """The log likelihood of each person in a group. It covers any answers in other groups too."""
+    is_member = people["group"].values == label
+    if "person" in logs.coords:
+        is_member = np.isin(logs["person"].values, people["person"].values[is_member])
+    return logs.isel(unit=is_member)
+
+
+def _described(draws: Any) -> pd.DataFrame:
+    """The mean and interval for each label of an array's axes beyond chain and draw."""
+    values = draws.to_series()
+    _chain, _draw, *labels = values.index.names
+    return describe(values.unstack(labels, sort=False))
 
 
 def _deviance(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -265,4 +413,6 @@ def _deviance(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
 
 
 def _titled(title: str, table: pd.DataFrame) -> str:
-    return f"{title}\n{table.round(4).to_string()}"
+    """A table with four decimals, or more for values as small as the effect of one more trial."""
+    decimals = 6 if table.abs().max(axis=None) < SMALL_EFFECT else 4
+    return f"{title}\n{table.to_string(float_format=f'{{:.{decimals}f}}'.format)}"

@@ -1,9 +1,9 @@
 """PHM in PyMC: the paper's multinomial model, and two hierarchical ones.
 
-The hierarchical models take `kinds` of shape people × rows × leaves, and a `design` of people ×
-terms, which may have no columns. A variable whose name starts with an underscore is left out of
-the results. NUTS magnifies rounding error, so even reordering a sum here changes the draws that
-a seed gives, and with them the stored results.
+The hierarchical ones are the plain statements of `people.beta_density` and `general.density`,
+which `fit` runs because they need no compiling for each study. They take `kinds` of shape people ×
+rows × leaves, and a `design` of people × terms, which may have no columns. A variable whose name
+starts with an underscore is left out of the results.
 """
 
 from typing import Any
@@ -13,16 +13,13 @@ import pandas as pd
 
 from boundedmind.syllogisms.bayesian import counting, tree
 from boundedmind.syllogisms.bayesian.mcmc import quietly_import
+from boundedmind.syllogisms.bayesian.people.beta_density import MIN_SQUARED_SPREAD
 from boundedmind.syllogisms.bayesian.priors import SPREAD_SHAPE, UNIFORM, Prior
 from boundedmind.syllogisms.task import SYLLOGISMS
 from boundedmind.syllogisms.variants import PHM
 
 pm = quietly_import("pymc")
 pt = quietly_import("pytensor.tensor")
-
-# This holds a + b below 1e8. Beyond that, differences of gammaln are rounding noise, in which a
-# chain can stick.
-MIN_SQUARED_SPREAD = 1e-8
 
 
 def multinomial_model(counts: pd.DataFrame, prior: Prior = UNIFORM) -> Any:
@@ -157,10 +154,10 @@ def _lkj_root(shape: float) -> Any:
 
 
 def _probit(p: Any) -> Any:
-    """Φ⁻¹(p). `pm.math.probit` rounds differently, and so gives other draws from a seed."""
+    """Φ⁻¹(p)."""
     return np.sqrt(2) * pt.erfinv(2 * p - 1)
 
 
 def _inverse_probit(x: Any) -> Any:
-    """Φ(x). `pm.math.invprobit` rounds differently, and so gives other draws from a seed."""
+    """Φ(x), in a form that stays exact far out in the lower tail."""
     return pt.erfc(-x / np.sqrt(2)) / 2

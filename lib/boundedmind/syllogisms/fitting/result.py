@@ -12,6 +12,7 @@ from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_t
 from boundedmind.syllogisms.fitting import estimators
 
 FORMAT_VERSION = 1
+PAPERS_MODEL = "phm"
 # Notices are wrapped to fit a terminal.
 NOTICE_WIDTH = 76
 # PHM copies the weaker premise's quantifier, as often as the stronger premise warrants.
@@ -58,6 +59,8 @@ class Fit:
         A separate fit for each label, when the study was split by a column.
     provenance
         The columns and rows that the study was read from.
+    model
+        The name of the theory that was fitted.
     """
 
     name: str
@@ -71,6 +74,7 @@ class Fit:
     notices: tuple[str, ...] = ()
     groups: dict[str, "Fit"] = field(default_factory=dict)
     provenance: Provenance | None = None
+    model: str = PAPERS_MODEL
 
     @property
     def rmse(self) -> float:
@@ -95,6 +99,7 @@ class Fit:
         result = {
             "format_version": FORMAT_VERSION,
             "data": self.name,
+            "model": self.model,
             "method": self.method,
             "answers": len(self.observed.columns),
             "parameters": parameters,
@@ -134,8 +139,8 @@ class Fit:
         return f"{self.name}: {self._sizes()}, method {self.method}"
 
     def _sizes(self) -> str:
-        """The size of the study, as far as that is known."""
-        facts = []
+        """The size of the study, as far as that is known, after any theory but the paper's."""
+        facts = [] if self.model == PAPERS_MODEL else [self.model]
         if self.n_participants is not None:
             facts.append(f"{self.n_participants:,} people")
         if self.n_trials is not None:

@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 from boundedmind.errors import InputError, choose
-from boundedmind.syllogisms.prediction import predictors, rivals
+from boundedmind.syllogisms.prediction import populations, predictors, rivals
 from boundedmind.syllogisms.prediction.habits import habits
 from boundedmind.syllogisms.prediction.imagining import few_samples
 from boundedmind.syllogisms.prediction.interface import Fitted, Predictor
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
+from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
 
 BASELINE = "most_frequent"
@@ -63,8 +64,8 @@ class AsPredictor:
 def entries(models: Entries, answers: int, noise: str = "uniform") -> dict[str, Predictor]:
     """Predictors by name, from names of `ENTRANTS` or from a mapping of your own names to models.
 
-    A model is such a name, a `PHM`, a `Table`, an `AsTheory` or an `AsPredictor`. A bare function
-    will do where `lists_answers` can tell which of the last two it is.
+    A model is such a name, a `Theory`, a `PHM`, a `Table`, an `AsTheory` or an `AsPredictor`. A
+    bare function will do where `lists_answers` can tell which of the last two it is.
     """
     choose(noise, predictors.NOISES, "a noise model")
     named = _by_name(models)
@@ -80,7 +81,7 @@ def lists_answers(model: Any) -> bool:
     """
     if isinstance(model, AsTheory):
         return True
-    if isinstance(model, PHM | Table | AsPredictor) or not _takes(model, 1):
+    if isinstance(model, PHM | Table | Theory | AsPredictor) or not _takes(model, 1):
         return False
     return not _takes(model, 2) or _answers_a_syllogism(model)
 
@@ -139,6 +140,8 @@ def _by_name(models: Entries) -> Mapping[str, Any]:
 def _as_predictor(model: Any, answers: int, noise: str) -> Predictor:
     """Any kind of model as a predictor of this many answers."""
     model = _looked_up(model)
+    if isinstance(model, Theory):
+        return populations.from_model(model.model(answers))
     if isinstance(model, PHM):
         return predictors.from_table(model.table(answers))
     if isinstance(model, Table):

@@ -1,6 +1,7 @@
 """`compare`: theories and predictors, scored on held-out people."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from boundedmind.syllogisms.prediction import entrants, habits, scoring
 from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.theory import Theory
+from boundedmind.tools import theories
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output, write_csv
 from boundedmind.tools.readers.sheets import Source
@@ -30,7 +33,7 @@ TEST_FOLD = 0
 
 def compare(
     data: Source | Study,
-    models: entrants.Entries = None,
+    models: Any = None,
     *,
     answers: int | None = None,
     noise: str = DEFAULT_NOISE,
@@ -41,8 +44,9 @@ def compare(
 ) -> Comparison:
     """Score models on ten folds of people, with and without adapting to each person.
 
-    `models` are names, or map your own names to models (see `entrants.entries`); by default all
-    enter. `noise` is how a theory lapses. `test` holds out just these ids in place of the folds.
+    `models` are built-in names, "FILE.py:NAME" or `Theory` objects, or map your own names to
+    models (see `entrants.entries`). By default all built-in ones enter. `noise` is how a theory
+    that only lists answers lapses. `test` holds out just these ids in place of the folds.
     `export` names a CSV file for every trial's probabilities. Other options go to `read`.
 
     >>> trials = pd.DataFrame({"id": list("aabb"), "task": ["AA1", "EE1"] * 2})
@@ -53,7 +57,12 @@ def compare(
     check_seed(seed)
     if export is not None:
         check_output(export, data)
+    models = theories.for_comparing(models)
     study = read(data, need_trials=True, **reading)
+    if answers is None and study.directed and (undirected := _without_directions(models)):
+        answers = 5
+        notice = f"Five answers are scored, since {undirected[0]} gives conclusions no direction."
+        study = replace(study, notices=(*study.notices, notice))
     people = Sequences.of(study, answers)
     chosen = entrants.entries(models, people.n_answers, noise)
     baseline = entrants.entries(entrants.BASELINE, people.n_answers)
@@ -82,6 +91,12 @@ def compare(
     if export is not None:
         write_csv(result.predictions(), export)
     return result
+
+
+def _without_directions(models: Mapping[str, Any] | None) -> list[str]:
+    """The names of theories that speak of five answers only."""
+    own = {name: model for name, model in (models or {}).items() if isinstance(model, Theory)}
+    return [name for name, theory in own.items() if len(theory.answers) == 5]
 
 
 def _check_probabilities(name: str, chances: np.ndarray) -> None:

@@ -6,20 +6,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args, overload
 
 from boundedmind.errors import InputError, choose, listing
+from boundedmind.progress import is_watched
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
+from boundedmind.syllogisms.bayesian.tree import BRANCHES
+from boundedmind.syllogisms.fitting.any_theory import fit_model
 from boundedmind.syllogisms.fitting.point_estimates import ESTIMATORS, fit_table
 from boundedmind.syllogisms.fitting.result import Fit
+from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
+from boundedmind.syllogisms.task import ANSWER_COUNTS, CONCLUSIONS
+from boundedmind.syllogisms.theories.model import Model
+from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
+from boundedmind.tools import theories
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output
+from boundedmind.tools.readers.forms.remarks import POOLED
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
+from boundedmind.tools.theories import Fittable
 
 if TYPE_CHECKING:
     from boundedmind.syllogisms.bayesian.posterior import Posterior
 
+Groups = str | Sequence[str] | None
 BayesianMethod = Literal["bayes", "hierarchical"]
 BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
 METHODS = (*ESTIMATORS, *BAYESIAN)
@@ -31,7 +42,7 @@ UNUSED_SETTINGS = {"bayes": ("spread", "effect", "lkj"), "hierarchical": ("max_u
 
 # The options that only some methods take, and those methods.
 METHODS_OF_OPTION = {
-    "model": tuple(ESTIMATORS),
+    "formula": ("hierarchical",),
     "prior": BAYESIAN,
     "draws": BAYESIAN,
     "save": BAYESIAN,
@@ -45,18 +56,19 @@ METHODS_OF_OPTION = {
 @overload
 def fit(
     data: Source | Study,
-    model: None = ...,
+    model: Fittable | str | None = ...,
     *,
     method: BayesianMethod,
-    answers: int = ...,
-    by: str | None = ...,
+    answers: int | None = ...,
+    by: Groups = ...,
+    formula: str | None = ...,
     prior: Prior | None = ...,
     sampler: str | None = ...,
     population: str | None = ...,
     covariates: Sequence[str] | None = ...,
     draws: int | None = ...,
     seed: int = ...,
-    progress: bool = ...,
+    progress: bool | None = ...,
     save: str | Path | None = ...,
     **reading: Any,
 ) -> "Posterior": ...
@@ -65,18 +77,19 @@ def fit(
 @overload
 def fit(
     data: Source | Study,
-    model: PHM | Table | None = ...,
+    model: Fittable | str | None = ...,
     *,
     method: str = ...,
-    answers: int = ...,
-    by: str | None = ...,
+    answers: int | None = ...,
+    by: Groups = ...,
+    formula: str | None = ...,
     prior: Prior | None = ...,
     sampler: str | None = ...,
     population: str | None = ...,
     covariates: Sequence[str] | None = ...,
     draws: int | None = ...,
     seed: int = ...,
-    progress: bool = ...,
+    progress: bool | None = ...,
     save: str | Path | None = ...,
     **reading: Any,
 ) -> Fit: ...
@@ -84,27 +97,31 @@ def fit(
 
 def fit(
     data: Source | Study,
-    model: PHM | Table | None = None,
+    model: Fittable | str | None = None,
     *,
-    answers: int = 5,
+    answers: int | None = None,
     method: str = "rmse",
-    by: str | None = None,
+    by: Groups = None,
+    formula: str | None = None,
     prior: Prior | None = None,
     sampler: str | None = None,
     population: str | None = None,
     covariates: Sequence[str] | None = None,
     draws: int | None = None,
     seed: int = 0,
-    progress: bool = False,
+    progress: bool | None = None,
     save: str | Path | None = None,
     **reading: Any,
 ) -> Fit:
-    """Fit PHM to a file, a DataFrame, a `Study` or the name of a bundled one.
+    """Fit a theory to a file, a DataFrame, a `Study` or the name of a bundled one.
 
-    `method` is a point estimator ("rmse", "hattori", "mle", "rmse_without_nvc", "means"), which
-    can also fit another `model`, or "bayes" or "hierarchical", which give a `Posterior`. `by`
-    names a column of group labels. `draws` is per chain, and `save` names a NetCDF file.
-    Other options, such as `figures` and `n`, go to `read`.
+    `model` is PHM unless it is a `Theory`, a `Table`, another `PHM`, a built-in name or
+    "FILE.py:NAME". `method` is a point estimator ("rmse", "hattori", "mle", "rmse_without_nvc",
+    "means"), or "bayes" or "hierarchical", which give a `Posterior`. `answers` is 5, unless the
+    theory and the data both have 9. `by` names one or more columns of group labels, and `formula`
+    any columns that move the parameters, as in "arm * trial". `draws` is per chain, and `save`
+    names a NetCDF file. A long fit shows its `progress` at a terminal or in a notebook. Other
+    options, such as `figures` and `n`, go to `read`.
 
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
@@ -112,7 +129,7 @@ def fit(
     choose(method, METHODS, "a method of fitting")
     _refuse_options_of_other_methods(
         method,
-        model=model,
+        formula=formula,
         prior=prior,
         draws=draws,
         save=save,
@@ -126,35 +143,72 @@ def fit(
     if save is not None:
         check_output(save, data)
 
-    # A bundled study holds no columns of labels, and each person's tallies for five answers only.
-    needs_columns = bool(by or covariates)
-    needs_nine_of_each_person = method == "hierarchical" and answers == 9
-    study = read(data, need_trials=needs_columns or needs_nine_of_each_person, **reading)
-    if idle := _idle_options(method, seed, prior):
+    theory = theories.for_fitting(model)
+    needs_trials = bool(by or covariates or formula) or _needs_each_answer(theory, method, answers)
+    study = read(data, need_trials=needs_trials, **reading)
+    study = without_word_of_pooling(study, by, formula)
+    answers = answers_for(theory, study, answers)
+    has_fast_path = theory == PHM()
+    general = None
+    if method in BAYESIAN and not has_fast_path:
+        general = theories.as_model(theory, answers)
+    if idle := _idle_options(method, seed, prior, general):
         study = replace(study, notices=(*study.notices, *idle))
     if method in ESTIMATORS:
-        return _point_fit(study, model, answers, method, by)
-
-    # These are imported late, so that a point fit does not wait for what they load.
-    from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
-    from boundedmind.syllogisms.bayesian.pooled import fit_pooled
+        return _point_fit(study, theory, answers, method, by)
 
     settings: dict[str, Any] = {
-        "answers": answers,
         "by": by,
         "prior": prior or UNIFORM,
         "draws": draws,
         "seed": seed,
-        "progress": progress,
+        "progress": is_watched() if progress is None else progress,
     }
-    if method == "bayes":
-        posterior = fit_pooled(study, sampler=sampler, **settings)
+    # These are imported late, so that a point fit does not wait for what they load.
+    if method == "hierarchical":
+        from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
+
+        settings |= {"formula": formula, "covariates": _column_names(covariates)}
+        posterior = fit_hierarchical(
+            study, general, answers=answers, population=population, **settings
+        )
+    elif general is None:
+        from boundedmind.syllogisms.bayesian.pooled import fit_pooled
+
+        posterior = fit_pooled(study, answers=answers, sampler=sampler, **settings)
     else:
-        columns = _column_names(covariates)
-        posterior = fit_hierarchical(study, population=population, covariates=columns, **settings)
+        from boundedmind.syllogisms.bayesian.general.fits import fit_everyone_alike
+
+        choose(sampler or "nuts", ["nuts"], f"a sampler for {general.name}")
+        posterior = fit_everyone_alike(study, general, **settings)
     if save is not None:
         posterior.save(save)
     return posterior
+
+
+def answers_for(theory: Fittable, study: Study, answers: int | None) -> int:
+    """The number of answers to fit. A table has its own, and a theory of nine keeps them."""
+    if isinstance(theory, Table):
+        return 9 if len(theory.answers) >= len(CONCLUSIONS) else 5
+    if answers is not None:
+        choose(answers, ANSWER_COUNTS, "a number of answers")
+        return answers
+    has_nine = isinstance(theory, Theory) and len(theory.answers) == 9
+    return 9 if has_nine and study.directed else 5
+
+
+def without_word_of_pooling(study: Study, by: Groups, formula: str | None) -> Study:
+    """Reading warns that sittings are pooled, which is not so once the design names them."""
+    header = study.provenance.columns.get("sitting") if study.provenance else None
+    design = " ".join([*study.grouping(by), formula or ""]).lower()
+    if not any(name.lower() in design for name in ("sitting", header) if name):
+        return study
+    return replace(study, notices=tuple(note for note in study.notices if POOLED not in note))
+
+
+def _needs_each_answer(theory: Fittable, method: str, answers: int | None) -> bool:
+    """A bundled study holds each person's tallies, which are enough for PHM on five answers."""
+    return method == "hierarchical" and (answers == 9 or not isinstance(theory, PHM))
 
 
 def _refuse_options_of_other_methods(method: str, **options: object) -> None:
@@ -167,28 +221,32 @@ def _refuse_options_of_other_methods(method: str, **options: object) -> None:
             )
 
 
-def _idle_options(method: str, seed: int, prior: Prior | None) -> list[str]:
+def _idle_options(method: str, seed: int, prior: Prior | None, model: Model | None) -> list[str]:
     """Notices on what was given and cannot change the result."""
     if method in ESTIMATORS:
         return [f"--seed has no effect: the method {method} draws nothing."] if seed else []
+    unused = dict.fromkeys(UNUSED_SETTINGS[method], f"the method {method}")
+    if model is not None:
+        lacking = [branch for branch, p in zip(BRANCHES, PARAMETERS) if p not in model.parameters]
+        unused |= dict.fromkeys([*lacking, "max_u"], model.name)
     return [
-        f"The prior's {name} has no effect on the method {method}."
-        for name in UNUSED_SETTINGS[method]
+        f"The prior's {name} has no effect on {what}."
+        for name, what in unused.items()
         if prior is not None and getattr(prior, name) != getattr(UNIFORM, name)
     ]
 
 
-def _point_fit(
-    study: Study, model: PHM | Table | None, answers: int, method: str, by: str | None
-) -> Fit:
-    """The fit to the whole study, which holds a fit to each group of the column `by`."""
+def _point_fit(study: Study, theory: Fittable, answers: int, method: str, by: Groups) -> Fit:
+    """The fit to the whole study, which holds a fit to each group of the columns `by`."""
+
+    def fit_one(part: Study) -> Fit:
+        if isinstance(theory, Theory):
+            return fit_model(part, theory.model(answers), method)
+        result = fit_table(part, theory, answers=answers, method=method)
+        return replace(result, model=theories.name_of(theory))
+
     groups = study.split(by) if by else {}
-    group_fits = {
-        label: fit_table(group, model, answers=answers, method=method)
-        for label, group in groups.items()
-    }
-    whole = fit_table(study, model, answers=answers, method=method)
-    return replace(whole, groups=group_fits)
+    return replace(fit_one(study), groups={label: fit_one(part) for label, part in groups.items()})
 
 
 def _column_names(covariates: Sequence[str] | None) -> Sequence[str]:

@@ -14,7 +14,12 @@ def add_options(parser: ArgumentParser) -> None:
     """Add the options that go to `compare`."""
     for_data.add_options(parser)
     option = parser.add_argument
-    option("--models", metavar="A,B", type=names, help="such as phm,most_frequent; default: all")
+    option(
+        "--models",
+        metavar="A,B",
+        type=names,
+        help="such as phm,most_frequent,mine.py:my_theory; default: all built-in ones",
+    )
     option("--answers", type=int, choices=ANSWER_COUNTS, help="default: 9 where the data have them")
     option(
         "--noise",

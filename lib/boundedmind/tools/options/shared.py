@@ -24,4 +24,17 @@ def add_seed(parser: ArgumentParser, command: Callable[..., Any]) -> None:
 
 def add_groups(parser: ArgumentParser) -> None:
     """Add `--by`."""
-    parser.add_argument("--by", metavar="COLUMN", help="also fit each group of this column")
+    words = "also fit each group of this column; A,B crosses two"
+    parser.add_argument("--by", metavar="COLUMN", action="append", help=words)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    """Add `--model`."""
+    words = "a built-in theory such as phm_no_attachment, or your own as FILE.py:NAME; default: phm"
+    parser.add_argument("--model", metavar="THEORY", help=words)
+
+
+def add_formula(parser: ArgumentParser) -> None:
+    """Add `--formula`."""
+    words = 'hierarchical: columns that vary between or within people, such as "arm * trial"'
+    parser.add_argument("--formula", help=words)

@@ -38,24 +38,32 @@ def design_matrix(
 
 
 def _covariate_terms(values: pd.Series, name: str, who: pd.DataFrame) -> pd.DataFrame:
-    """The columns for one covariate, whose values must be all numbers or all labels."""
+    """The columns for one covariate."""
+    read = numbers_or_labels(values, name, who.person)
+    if pd.api.types.is_numeric_dtype(read):
+        return pd.DataFrame({name: read / read.std()})
+    return _against_first(values, name)
+
+
+def numbers_or_labels(values: pd.Series, name: str, people: pd.Series) -> pd.Series:
+    """A column of text as numbers if it holds only numbers, and as it is if it holds none."""
     if values.nunique() < 2:
         raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
     numbers = as_numbers(values)
     is_label = numbers.isna()
     if is_label.all():
         _check_few_labels(values, name)
-        return _against_first(values, name)
+        return values
     if is_label.any():
         first = is_label.idxmax()
         raise InputError(
-            f'"{name}" holds numbers, but person {who.person[first]} has "{values[first]}". '
-            "Write a number, or leave that person out with --where."
+            f'"{name}" holds numbers, but person {people[first]} has "{values[first]}". '
+            f'Write a number, or leave such rows out with --where "{name}!={values[first]}".'
         )
-    _check_commas(values, name, who)
+    _check_commas(values, name, people)
     if numbers.nunique() < 2:
         raise InputError(f'"{name}" is one number, written in several ways. Drop it.')
-    return pd.DataFrame({name: numbers / numbers.std()})
+    return numbers
 
 
 def _check_few_labels(labels: pd.Series, name: str) -> None:
@@ -68,17 +76,17 @@ def _check_few_labels(labels: pd.Series, name: str) -> None:
         )
 
 
-def _check_commas(values: pd.Series, name: str, who: pd.DataFrame) -> None:
+def _check_commas(values: pd.Series, name: str, people: pd.Series) -> None:
     """Refuse 1,200 beside 950, unless another value shows that commas mark decimals.
 
-    If all values have that form, the two readings differ by a factor, which is scaled away.
+    If all values have that form, they are read as decimals. That changes only the unit.
     """
     is_unclear = values.str.fullmatch(UNCLEAR_COMMA)
     shows_decimals = values.str.contains(",") & ~is_unclear
     if is_unclear.any() and not is_unclear.all() and not shows_decimals.any():
         first = is_unclear.idxmax()
         raise InputError(
-            f'Person {who.person[first]} has "{values[first]}" under "{name}", where the comma '
+            f'Person {people[first]} has "{values[first]}" under "{name}", where the comma '
             "could mark decimals or thousands. Write 1234 or 1.234."
         )
 

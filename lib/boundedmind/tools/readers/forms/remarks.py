@@ -19,6 +19,7 @@ SAYS_YES = ("1", "true", "yes")
 MOST_PHASES = 50
 # PsychoPy counts the rounds of each loop in a column whose header ends so.
 LOOP_COUNTER = ".thisN"
+POOLED = "have several sittings, which were pooled"
 
 
 def note_practice(sheet: Sheet, chosen_by: Collection[str]) -> None:
@@ -123,8 +124,7 @@ def on_sittings(visits: pd.DataFrame) -> list[str]:
     if not n_returned:
         return []
     return [
-        f"{n_returned:,} of {len(sittings):,} people have several sittings, which were pooled. "
-        "--by sitting fits each by itself."
+        f"{n_returned:,} of {len(sittings):,} people {POOLED}. --by sitting fits each by itself."
     ]
 
 

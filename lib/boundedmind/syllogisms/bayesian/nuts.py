@@ -1,0 +1,206 @@
+"""NUTS on a log density that brings its own gradient, so that no model has to be compiled.
+
+The sampler is nutpie's. Where nutpie cannot be installed it is PyMC's, which takes longer.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from importlib.util import find_spec
+from itertools import count
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from boundedmind.interrupts import never_swallowed
+from boundedmind.progress import Progress
+from boundedmind.syllogisms.bayesian import mcmc
+from boundedmind.syllogisms.bayesian.mcmc import CHAINS, quietly_import
+
+TUNING = 300
+# The chains run on until they are clean, and are judged when they have these many draws each.
+LENGTHS = (500, 750, 1000, 1500, 2000, 3000, 4000, 5000, 6000)
+# After a divergence they start again with smaller steps, which a higher acceptance rate gives.
+TARGET_ACCEPTS = (0.85, 0.95, 0.99)
+SECONDS_BETWEEN_LOOKS = 0.05
+# With a shorter position than this, threads spend their time waiting for each other.
+THREADED_FROM = 200
+
+
+class Target(Protocol):
+    """A posterior over `size` unbounded numbers."""
+
+    @property
+    def size(self) -> int:
+        """The length of a position."""
+
+    def __call__(self, position: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log density, up to a constant, and its gradient."""
+
+    def start(self, rng: np.random.Generator) -> np.ndarray:
+        """A position for a chain to start from."""
+
+
+class Run(NamedTuple):
+    """Positions, chains × draws × size, what was `labelled` from them, and how the run went."""
+
+    positions: np.ndarray
+    posterior: Any
+    stats: Any
+    diagnostics: dict[str, float]
+
+
+def sample(
+    target: Target,
+    labelled: Callable[[np.ndarray], Any],
+    seed: int,
+    draws: int | None = None,
+    progress: bool = False,
+) -> Run:
+    """Draw until the dataset that `labelled` makes of the positions passes its diagnostics.
+
+    If `draws` is given, each chain has that many and the run is not repeated.
+    """
+    runs = _by_nutpie if find_spec("nutpie") else _by_pymc
+    lengths = LENGTHS if draws is None else (draws,)
+    for target_accept in TARGET_ACCEPTS if draws is None else TARGET_ACCEPTS[:1]:
+        is_last_try = target_accept == TARGET_ACCEPTS[-1]
+        with (
+            never_swallowed(),
+            Progress("Sampling", progress) as bar,
+            closing(runs(target, lengths, target_accept, seed, bar)) as growing,  # type: ignore
+        ):
+            for positions, stats in growing:
+                posterior = labelled(positions)
+                diagnostics = mcmc.diagnose(posterior, stats["diverging"].values)
+                has_mixed = not mcmc.complaints(diagnostics | {"divergences": 0})
+                if has_mixed or (diagnostics["divergences"] and not is_last_try):
+                    break
+        if not diagnostics["divergences"]:
+            break
+    return Run(positions, posterior, stats, diagnostics)
+
+
+def _by_nutpie(
+    target: Target, lengths: Sequence[int], target_accept: float, seed: int, bar: Progress
+) -> Iterator[tuple[np.ndarray, Any]]:
+    """Ever longer chains. In a large model each has a thread, so that all grow together."""
+    if target.size >= THREADED_FROM:
+        yield from _growing(target, lengths, target_accept, seed, bar, threads=CHAINS)
+        return
+    for length in _afresh(lengths):
+        yield from _growing(target, [length], target_accept, seed, bar, threads=1)
+
+
+def _growing(
+    target: Target,
+    lengths: Sequence[int],
+    target_accept: float,
+    seed: int,
+    bar: Progress,
+    threads: int,
+) -> Iterator[tuple[np.ndarray, Any]]:
+    """Ever longer beginnings of one run. They do not depend on how fast each chain goes."""
+    nutpie = quietly_import("nutpie")
+    # nutpie asks for one recorder for each chain, and may ask for some that it never uses.
+    numbers = count()
+    steps_by_recorder = Counter(dict.fromkeys(range(CHAINS), 0))
+
+    def steps_taken() -> np.ndarray:
+        return np.sort(list(steps_by_recorder.copy().values()))[-CHAINS:]
+
+    def recorder_of(*_seeds: int) -> Any:
+        number = next(numbers)
+
+        def record(position: np.ndarray) -> dict[str, np.ndarray]:
+            steps_by_recorder[number] += 1
+            return {"position": position.copy()}
+
+        return record
+
+    model = quietly_import("nutpie.compiled_pyfunc").from_pyfunc(
+        target.size,
+        lambda: target,
+        recorder_of,
+        expanded_dtypes=[np.dtype(float)],
+        expanded_shapes=[(target.size,)],
+        expanded_names=["position"],
+        make_initial_point_fn=lambda seed: target.start(np.random.default_rng(seed)),
+    )
+    sampler = nutpie.sample(
+        model,
+        draws=lengths[-1],
+        tune=TUNING,
+        chains=CHAINS,
+        cores=threads,
+        target_accept=target_accept,
+        seed=seed,
+        progress_bar=False,
+        save_warmup=False,
+        blocking=False,
+    )
+    whole = None
+    try:
+        for length in lengths:
+            needed = TUNING + length
+            # A draw is counted just before it is stored, so we wait for the next.
+            while whole is None and steps_taken().min() <= needed:
+                bar.show(int(steps_taken().clip(max=needed).sum()), CHAINS * needed)
+                with suppress(TimeoutError):
+                    whole = sampler.wait(timeout=SECONDS_BETWEEN_LOOKS)
+            if whole is not None:
+                yield _beginning(whole, length)
+            else:
+                sampler.pause()
+                yield _beginning(sampler.inspect(), length)
+                sampler.resume()
+    finally:
+        # Threads that are still sampling when Python exits would crash it.
+        if whole is None:
+            with suppress(ValueError):  # it has failed, and so stopped by itself
+                sampler.cancel()
+
+
+def _by_pymc(
+    target: Target, lengths: Sequence[int], target_accept: float, seed: int, bar: Progress
+) -> Iterator[tuple[np.ndarray, Any]]:
+    """Ever longer runs, each from the start."""
+    from boundedmind.syllogisms.bayesian.pymc_target import model_of, pm
+
+    logging.getLogger("pymc").setLevel(logging.ERROR)
+    rng = np.random.default_rng(seed)
+    model = model_of(target)
+    for length in _afresh(lengths):
+        steps = iter(range(1, CHAINS * (TUNING + length) + 1))
+
+        def show(steps: Any = steps, length: int = length, **_: Any) -> None:
+            bar.show(next(steps), CHAINS * (TUNING + length))
+
+        with mcmc.no_word_of_blas():
+            trace = pm.sample(
+                model=model,
+                draws=length,
+                tune=TUNING,
+                chains=CHAINS,
+                cores=1,
+                step=pm.NUTS(model=model, target_accept=target_accept),
+                initvals=[{"position": target.start(rng)} for _ in range(CHAINS)],
+                random_seed=seed,
+                progressbar=False,
+                callback=show,
+                compute_convergence_checks=False,
+            )
+        yield _beginning(trace, length)
+
+
+def _afresh(lengths: Sequence[int]) -> Sequence[int]:
+    """Where each length means a new run, most are skipped."""
+    return lengths[2::3] or lengths
+
+
+def _beginning(trace: Any, length: int) -> tuple[np.ndarray, Any]:
+    """The positions and the sampler's statistics in the first draws of each chain."""
+    positions = mcmc.as_dataset(trace["posterior"])["position"].values[:, :length]
+    stats = mcmc.as_dataset(trace["sample_stats"])[["diverging", "energy"]]
+    return positions, stats.isel(draw=slice(length)).drop_attrs()

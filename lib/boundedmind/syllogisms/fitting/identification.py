@@ -1,0 +1,66 @@
+"""What a study's answers can and cannot say about the parameters of any theory."""
+
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from boundedmind.errors import InputError, listing
+from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.theories.model import Model, even_scores, slopes
+
+# A theory is examined at this many points, since one could be special.
+POINTS = 8
+# A change in the parameters that moves the table less than this, relative to the change that moves
+# it most, is taken not to move it. Slopes from central differences are far more exact.
+INVISIBLE = 1e-6
+# A posterior that keeps this much of the prior's standard deviation has learned little.
+HARDLY_NARROWED = 0.7
+
+
+def identified(model: Model, asked: pd.Index) -> np.ndarray:
+    """For each parameter, whether enough answers to these syllogisms would pin it down.
+
+    A parameter is identified if a change in it alone can be told from any change in the others.
+    """
+    scores = even_scores(POINTS, len(model.parameters)) / 2
+    rows = pd.Index(SYLLOGISMS).get_indexer(asked)
+    of_cells = slopes(model.tables, scores)[:, rows].reshape(POINTS, -1, len(model.parameters))
+    of_parameters = slopes(model.link, scores)
+    visible = of_parameters @ np.linalg.pinv(of_cells, rcond=INVISIBLE) @ of_cells
+    missed = np.linalg.norm(of_parameters - visible, axis=-1)
+    return (missed <= np.sqrt(INVISIBLE) * np.linalg.norm(of_parameters, axis=-1)).any(axis=0)
+
+
+def cannot_identify(names: list[str]) -> str:
+    """The notice for parameters that no number of answers would pin down."""
+    return (
+        f"The data cannot identify {listing(names, 'and')}: other values give the same "
+        "probabilities to all the syllogisms that were answered."
+    )
+
+
+def left_to_the_prior(model: Model, scores: np.ndarray, asked: pd.Index) -> list[str]:
+    """A notice on parameters that are identified in principle, but hardly by so few answers.
+
+    `scores` is draws × parameters. Under the prior, each has a standard deviation of 1.
+    """
+    is_vague = (scores.std(axis=0) > HARDLY_NARROWED) & identified(model, asked)
+    vague = list(compress(model.parameters, is_vague))
+    if not vague:
+        return []
+    return [f"The data say little about {listing(vague, 'and')}, so the prior matters."]
+
+
+def check_possible(model: Model, counts: pd.DataFrame) -> None:
+    """Refuse a theory that rules out an answer which was given, whatever its parameters."""
+    highest = model.tables(even_scores(POINTS, len(model.parameters))).max(axis=0)
+    chances = pd.DataFrame(highest, SYLLOGISMS, model.answers).reindex_like(counts)
+    ruled_out = counts.where((chances <= 0) & (counts > 0)).stack().dropna()
+    if len(ruled_out):
+        syllogism, answer = ruled_out.idxmax()
+        raise InputError(
+            f"{model.name} gives no probability to {ruled_out.sum():,.0f} of the answers given, "
+            f"such as {answer} to {syllogism}, so the data have no likelihood. Add a chance of "
+            "guessing, which leaves some probability for every answer."
+        )

@@ -1,0 +1,120 @@
+"""A theory in the form that the fitters use: from scores to parameters to probabilities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from boundedmind.errors import InputError
+from boundedmind.syllogisms.task import ANSWERS, fold_directions
+from boundedmind.syllogisms.theories.program import Program
+from boundedmind.syllogisms.theories.recording import Recorder
+
+# The step of a central difference, in scores.
+SMALL_STEP = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Unrecorded:
+    """A function that could not be made into a program, and the message that says why."""
+
+    table: Callable[[np.ndarray], np.ndarray]
+    reason: str
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        return np.apply_along_axis(self.table, -1, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Both halves of a theory. Each takes values along the last axis, and keeps leading axes.
+
+    link
+        From scores, which may be any numbers, to parameters within their ranges.
+    probabilities
+        From parameters to a table of the 64 syllogisms × `answers`.
+    """
+
+    name: str
+    parameters: tuple[str, ...]
+    answers: tuple[str, ...]
+    link: Program
+    probabilities: Program | Unrecorded
+
+    def tables(self, scores: np.ndarray) -> np.ndarray:
+        """Syllogisms × answers for each set of scores."""
+        # Rounding error can leave a probability just below 0.
+        return self.probabilities(self.link(scores)).clip(0, 1)
+
+    @cached_property
+    def program(self) -> Program:
+        """Both halves as one program, from scores to the table."""
+        if isinstance(self.probabilities, Unrecorded):
+            raise InputError(self.probabilities.reason)
+        recorder = Recorder()
+        scores = recorder.inputs(np.zeros(len(self.parameters)))
+        parameters = _recorded(self.link, scores)
+        return recorder.program(_recorded(self.probabilities, list(parameters)))
+
+    @cached_property
+    def rows(self) -> list[Program]:
+        """For each syllogism, the part of `probabilities` that computes its row."""
+        assert isinstance(self.probabilities, Program)
+        return [self.probabilities.only(row) for row in self.probabilities.outputs]
+
+    def folded(self) -> "Model":
+        """A model of nine answers as one of five, with both directions added up."""
+        nine = self.probabilities
+        five: Program | Unrecorded
+        if isinstance(nine, Unrecorded):
+            five = replace(nine, table=lambda values: fold_directions(nine.table(values)))
+        else:
+            recorder = Recorder()
+            parameters = recorder.inputs(self.link(np.zeros(len(self.parameters))))
+            five = recorder.program(fold_directions(_recorded(nine, parameters)))
+        return replace(self, answers=ANSWERS[5], probabilities=five)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The model as plain values, so that a saved fit opens without the theory's file."""
+        assert isinstance(self.probabilities, Program)
+        return {
+            "name": self.name,
+            "parameters": list(self.parameters),
+            "answers": list(self.answers),
+            "link": self.link.to_dict(),
+            "probabilities": self.probabilities.to_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Model":
+        """The model that `to_dict` wrote."""
+        return cls(
+            saved["name"],
+            tuple(saved["parameters"]),
+            tuple(saved["answers"]),
+            Program.from_dict(saved["link"]),
+            Program.from_dict(saved["probabilities"]),
+        )
+
+
+def slopes(function: Callable[[np.ndarray], np.ndarray], scores: np.ndarray) -> np.ndarray:
+    """The derivative of a function, such as `Model.tables`, by each score along a new last axis."""
+    steps = SMALL_STEP * np.eye(scores.shape[-1])
+    rise = function(scores[..., None, :] + steps) - function(scores[..., None, :] - steps)
+    return np.moveaxis(rise, scores.ndim - 1, -1) / (2 * SMALL_STEP)
+
+
+def even_scores(points: int, size: int) -> np.ndarray:
+    """Points × size standard normal scores, spread more evenly than random ones."""
+    from scipy.stats import qmc  # slow to load, and PHM's point fits do without it
+
+    return ndtri(qmc.Sobol(size, seed=0).random(points))
+
+
+def _recorded(program: Program, inputs: list[Any]) -> np.ndarray:
+    """A program's outputs as stand-ins, when it is run on stand-ins."""
+    results = np.array(program.results(inputs), dtype=object)
+    return results[program.outputs]
