@@ -3,6 +3,7 @@
 from boundedmind.charts import explorables
 from boundedmind.charts.basic import curves, histogram, intervals, scatter
 from boundedmind.charts.contests import calibration, gains
+from boundedmind.charts.designs import effects
 from boundedmind.charts.diagram import decision_diagram
 from boundedmind.charts.judgments import carry_over, deviations
 from boundedmind.charts.posteriors import (
@@ -27,6 +28,7 @@ __all__ = [
     "decision_diagram",
     "densities",
     "deviations",
+    "effects",
     "explorables",
     "gains",
     "histogram",

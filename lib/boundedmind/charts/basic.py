@@ -30,6 +30,8 @@ LEGEND_LINE = 44
 LEGEND_SYMBOL = 4
 # A chart carries its data into the page, where more decimals would only add bytes.
 DECIMALS = 5
+# A column that stays below this, such as the effect of one millisecond, would lose its digits.
+TOO_SMALL_TO_ROUND = 0.01
 DASHED = [4, 3]
 
 
@@ -77,7 +79,7 @@ def finish(
     panels = [
         alt.layer(
             *layers,
-            data=rows.round(DECIMALS),
+            data=_rounded(rows),
             title=str(label),
             width=PANEL_WIDTH,
             height=height or PANEL_HEIGHT,
@@ -93,11 +95,16 @@ def finish(
 def _single_chart(layers: list[Any], frame: pd.DataFrame, description: str, height: int) -> Any:
     chart = alt.layer(
         *layers,
-        data=frame.round(DECIMALS),
+        data=_rounded(frame),
         autosize={"type": "fit-x", "contains": "padding"},
         usermeta={"fluid": True},
     )
     return chart.properties(width=NOTEBOOK_WIDTH, height=height, description=description)
+
+
+def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    largest = frame.select_dtypes(float).abs().max()
+    return frame.round(dict.fromkeys(largest.index[largest >= TOO_SMALL_TO_ROUND], DECIMALS))
 
 
 def guide(**position: float) -> alt.Chart:

@@ -1,6 +1,6 @@
 """Charts of Bayesian fits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import altair as alt
@@ -10,6 +10,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from boundedmind.charts.basic import DASHED, base, curves, finish, intervals, scatter
 from boundedmind.charts.theme import GREY
+from boundedmind.errors import InputError, choose
 from boundedmind.syllogisms.fitting.result import PARAMETER_WORDS
 from boundedmind.syllogisms.task import undirected
 
@@ -23,13 +24,23 @@ SMOOTHING = 1.5
 SHRINKAGE_HEIGHT = 260
 
 
+def parameter_label(name: object) -> str:
+    """PHM's parameters have words. Those of any other theory keep the names that it gave them."""
+    return PARAMETER_WORDS.get(str(name), str(name))
+
+
+def value_title(parameters: Iterable[str]) -> str:
+    """The title of an axis of parameters. Only PHM's are known to be probabilities."""
+    return "Probability" if all(name in PARAMETER_WORDS for name in parameters) else "Value"
+
+
 def densities(draws: Mapping[str, pd.DataFrame], description: str) -> Any:
     """One panel for each column of the draws, and one curve for each label."""
     parts = []
     names = []
     for label, frame in draws.items():
         for name, values in frame.items():
-            title = PARAMETER_WORDS.get(str(name), name)
+            title = parameter_label(name)
             parts.append(_density(values).assign(parameter=title, posterior=label))
             names.append(name)
     panel = "parameter" if names[0] != names[-1] else None
@@ -48,11 +59,12 @@ def parameter_intervals(fit: "Posterior") -> Any:
     groups = fit.groups or {"all": fit}
     summaries = {label: group.summary() for label, group in groups.items()}
     frame = pd.concat(summaries, names=["group", "parameter"]).reset_index()
-    frame = frame.rename(columns={"mean": "Probability"})
-    frame["parameter"] = frame.parameter.map(PARAMETER_WORDS)
+    title = value_title(frame.parameter)
+    frame = frame.rename(columns={"mean": title})
+    frame["parameter"] = frame.parameter.map(parameter_label)
     colour = "group" if fit.groups else None
     description = f"Posterior means and 95% intervals of the parameters in {fit.name}."
-    return intervals(frame, "Probability", "parameter", description, colour=colour)
+    return intervals(frame, title, "parameter", description, colour=colour)
 
 
 def predictive_check(fit: "Posterior") -> Any:
@@ -69,7 +81,16 @@ def shrinkage(fit: "Posterior", parameters: tuple[str, ...] = ("p_I", "p_O")) ->
 
     Lines that close in on the dashed line, which is the fit's overall mean, show shrinkage.
     """
-    people = fit.people().query("parameter in @parameters").dropna()
+    people = fit.people()
+    if people.rate.isna().all():
+        raise InputError(
+            f"Shrinkage starts from each person's raw rates, and {fit.model} has none: only PHM's "
+            "parameters can be counted off a person's answers. For each person's estimates, use "
+            "fit.people()."
+        )
+    for name in parameters:
+        choose(name, list(fit.parameters.index), f"a parameter of {fit.model}")
+    people = people.query("parameter in @parameters").dropna()
     ends = {"rate": "Own rate", "mean": "Model's estimate"}
     frame = people.rename(columns=ends).melt(
         id_vars=["person", "group", "parameter"],
@@ -78,7 +99,7 @@ def shrinkage(fit: "Posterior", parameters: tuple[str, ...] = ("p_I", "p_O")) ->
         value_name="Probability",
     )
     frame["Overall mean"] = frame.parameter.map(fit.parameters)
-    frame["parameter"] = frame.parameter.map(PARAMETER_WORDS)
+    frame["parameter"] = frame.parameter.map(parameter_label)
 
     x_axis = alt.X("Estimate:N", sort=list(ends.values()), title=None)
     x_axis = x_axis.scale(type="point", padding=0.3).axis(labelAngle=0)
