@@ -30,6 +30,7 @@ from .tools.ccobra.benchmark import write_benchmark as write_benchmark
 from .tools.commands.compare import compare as compare
 from .tools.commands.fit import fit as fit
 from .tools.commands.judge import judge as judge
+from .tools.commands.plan import plan_study as plan_study
 from .tools.commands.report import report as report
 from .tools.readers.judgments import read_judgments as read_judgments
 from .tools.readers.networks import read_network as read_network

@@ -35,6 +35,7 @@ COMMANDS = {
     "fit": Command("Fit the Probability Heuristics Model or another theory.", "for_fit"),
     "compare": Command("Score theories of syllogisms on held-out people.", "for_compare"),
     "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
+    "plan": Command("Find the people and the syllogisms that a study needs.", "for_plan"),
     "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),
     "claims": Command("Set every claim of the papers beside our own value.", "for_claims"),
 }
@@ -104,7 +105,8 @@ def run(command: str, options: dict[str, Any]) -> Any:
         options["progress"] = True
         if options["prior"]:
             options["prior"] = read_prior(options["prior"])
-    function = getattr(boundedmind, command)
+    # `boundedmind.plan` is the simpler plan for a t test.
+    function = getattr(boundedmind, "plan_study" if command == "plan" else command)
     return function(**options)
 
 
