@@ -1,4 +1,4 @@
-"""Charts of answers to syllogisms, and of PHM's fit to them."""
+"""Charts of answers to syllogisms, and of a theory's fit to them."""
 
 from typing import Any
 
@@ -37,17 +37,19 @@ def cells(**tables: pd.DataFrame) -> pd.DataFrame:
 def _with_words(frame: pd.DataFrame) -> pd.DataFrame:
     """The cells with their codes spelt out, in the columns `Premises` and `Answer`."""
     return frame.assign(
-        Premises=frame.syllogism.map(_premises_in_words),
-        Answer=frame.answer.map(_answer_in_words),
+        Premises=frame.syllogism.map(premises_in_words),
+        Answer=frame.answer.map(answer_in_words),
     )
 
 
-def _premises_in_words(code: str) -> str:
+def premises_in_words(code: str) -> str:
+    """Both premises of a syllogism, and then its code."""
     first, second = Syllogism(code).premises
     return f"{in_words(first)}. {in_words(second)}. ({code})"
 
 
-def _answer_in_words(answer: str) -> str:
+def answer_in_words(answer: str) -> str:
+    """One of five or of nine answers."""
     return ANSWER_NAMES.get(answer) or in_words(answer)
 
 

@@ -1,5 +1,7 @@
 import base64
 import re
+from html import unescape
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,31 +9,186 @@ import pandas as pd
 import pytest
 
 import boundedmind as bm
+from boundedmind import charts
 from boundedmind.sampling.experiments import designs
 from boundedmind.sampling.experiments.analysis import Analysis
-from boundedmind.tools.html import page
+from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.tools.html import findings, page
+from boundedmind.tools.readers.forms.remarks import POOLED
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
 
-def test_a_report_is_whole_and_keeps_text_as_text(coded, tmp_path):
-    hostile = ["=1+1", "<script>alert(1)</script>", "{{ 7*7 }}", 'it\'s "x" \\']
-    table = coded.assign(arm=np.repeat(hostile, 128), id="@" + coded.id)
-    result = bm.report(
-        table, tmp_path / "r.html", tables=tmp_path / "csv", by="arm", models=["phm", "logic"]
-    )
-    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+HOSTILE = ["=1+1", "<script>alert(1)</script>", "{{ 7*7 }}", 'it\'s: "x" \\']
+THEORIES = """
+import math
+import boundedmind as bm
+
+def with_doubt(doubt):
+    return dict.fromkeys("AIEO", (1 - doubt) / 4) | {"NVC": doubt}
+
+@bm.theory(odds=(0, math.inf))
+def doubting(syllogism, p):
+    return with_doubt(p["odds"] / (1 + p["odds"]))
+
+@bm.theory(doubt=(0, 1))
+def narrow(syllogism, p):
+    return {"A": 1 - p["doubt"], "NVC": p["doubt"]}
+
+@bm.theory(doubt=(0, 1))
+def opaque(syllogism, p):
+    return with_doubt(float(f"{float(p['doubt']):.15f}"))
+"""
+
+
+def written(data, folder, **options):
+    """A report, its page, and the hierarchical fits that were made for it."""
+    fits = []
+
+    def recorded(*arguments, **settings):
+        fit = bm.fit(*arguments, **settings)
+        if fit.method == "hierarchical":
+            fits.append(fit)
+        return fit
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(findings, "fit", recorded)
+        result = bm.report(data, folder / "r.html", tables=folder / "csv", **options)
+    html = result.path.read_text(encoding="utf-8")
+    text = unescape(re.sub(r'"data:[^"]*"', "", html))
+    return SimpleNamespace(result=result, tables=result.tables, html=html, text=text, fits=fits)
+
+
+@pytest.fixture(scope="module")
+def theories(tmp_path_factory):
+    path = tmp_path_factory.mktemp("theories") / "mine.py"
+    path.write_text(THEORIES)
+    return path
+
+
+@pytest.fixture(scope="module")
+def of_groups(inputs, tmp_path_factory):
+    """PHM on four groups of two people."""
+    coded = pd.read_csv(inputs / "coded.csv", dtype=str).drop(columns="sequence")
+    table = coded.assign(arm=np.repeat(HOSTILE, 128), id="@" + coded.id)
+    return written(table, tmp_path_factory.mktemp("groups"), by="arm", models=["phm", "logic"])
+
+
+@pytest.fixture(scope="module")
+def of_a_design(theories, tmp_path_factory):
+    """Twelve people, whose odds of doubting rise from 1 to 3 between two sittings."""
+    rng = np.random.default_rng(0)
+    levels = {"id": range(12), "sitting": ["first", "second"], "task": SYLLOGISMS}
+    table = pd.MultiIndex.from_product(levels.values(), names=levels).to_frame(index=False)
+    doubts = rng.random(len(table)) < table.sitting.map({"first": 0.5, "second": 0.75})
+    table["response"] = np.where(doubts, "NVC", rng.choice(list("AIEO"), len(table)))
+    options = {"by": "sitting", "formula": "sitting", "models": ["guessing"]}
+    folder = tmp_path_factory.mktemp("design")
+    return written(table, folder, model=f"{theories}:doubting", **options)
+
+
+@pytest.mark.xdist_group("report_of_groups")
+def test_a_report_is_whole_and_keeps_text_as_text(of_groups):
+    result = of_groups.result
+    html = of_groups.html
     assert "<script" not in html and "&lt;script&gt;" in html and "{{ 7*7 }}" in html
     assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="(.*?)"', html))
     images = [base64.b64decode(code) for code in re.findall(r"svg\+xml;base64,(.*?)\"", html)]
     words = {node.text for image in images for node in ElementTree.fromstring(image).iter()}
-    assert set(hostile) <= words and not any(b"NaN" in image for image in images)
-    assert "0.6154" in html and "Elflein, L., &amp; Ragni, M. (2018)" in html and "Seed: 0" in html
-    saved = {path.stem: pd.read_csv(path) for path in (tmp_path / "csv").iterdir()}
+    assert set(HOSTILE) <= words and not any(b"NaN" in image for image in images)
+    assert (
+        ">0.615 [" in html and "Elflein, L., &amp; Ragni, M. (2018)" in html and "Seed: 0" in html
+    )
+    saved = {path.stem: pd.read_csv(path) for path in (result.path.parent / "csv").iterdir()}
     assert set(saved) == set(result.tables)
     assert saved["groups"].group[0] == "'=1+1" and saved["people"].person[0].startswith("'@")
     squares = saved["parameters"].query("method == 'least squares'")
     assert ((squares.low < squares.estimate) & (squares.estimate < squares.high)).all()
+
+
+@pytest.mark.xdist_group("report_of_groups")
+def test_groups_are_compared_by_the_hierarchical_fit_under_any_method(of_groups):
+    (fit,) = of_groups.fits
+    tables = of_groups.tables
+    pd.testing.assert_frame_equal(tables["differences"], fit.differences().reset_index())
+    assert list(tables["groups"]) == ["group", "parameter", "mean", "low", "high"]
+    assert tables["groups"].low.tolist()[:6] == fit.groups["=1+1"].summary().low.tolist()
+    assert tables["group_sizes"][["people", "trials"]].values.tolist() == [[2, 128]] * 4
+    assert len(tables["diagnostics"]) == 6
+    assert len(tables["raw_differences"]) == 36
+    for words in ("Do the groups differ?", "participants as the unit", "LKJ(2)", "cross-check"):
+        assert words in of_groups.text
+
+
+@pytest.mark.xdist_group("report_of_groups")
+def test_a_table_for_a_manuscript_says_the_same_in_words(of_groups):
+    exact = of_groups.tables["differences"]
+    worded = pd.read_csv(of_groups.result.path.parent / "csv" / "differences_for_manuscript.csv")
+    assert list(worded) == ["Group", "Compared with", "Parameter", "Difference [95% interval]"]
+    assert worded.iloc[0, 1:3].tolist() == ["'=1+1", "Copy, given All (p_A)"]
+    numbers = worded.iloc[:, -1].str.replace("−", "-").str.extract(r"(.*) \[(.*), (.*)\]")
+    assert np.allclose(numbers.astype(float), exact[["mean", "low", "high"]], atol=0.0005)
+
+
+@pytest.mark.xdist_group("report_of_a_design")
+def test_a_theory_of_ones_own_gets_its_effects_from_one_fit(of_a_design):
+    assert len(of_a_design.fits) == 1
+    (effect,) = of_a_design.tables["effects"].itertuples()
+    assert 0 < effect.low < 2 < effect.high
+    assert effect.contrast == "sitting second against first"
+    assert of_a_design.tables["scores"].name.tolist() == ["doubting", "guessing"]
+    assert "odds is higher in “second” than in “first”" in of_a_design.text
+    assert "12 of the 12 people are in several groups" in of_a_design.text
+    assert "LogNormal(0, 1.5)" in of_a_design.text
+    images = re.findall(r"svg\+xml;base64,(.*?)\"", of_a_design.html)
+    assert any(b"Posterior mean of a person: " in base64.b64decode(code) for code in images)
+    for words in ("PHM", "Heuristics", "aw rate", POOLED, "A chart is missing"):
+        assert words not in of_a_design.text
+
+
+@pytest.mark.xdist_group("report_of_a_design")
+def test_charts_take_the_fit_of_any_theory(of_a_design):
+    (fit,) = of_a_design.fits
+    shown = charts.parameter_intervals(fit).data
+    assert shown.parameter.tolist() == ["odds", "odds"]
+    assert shown.Value.tolist() == pytest.approx([1, 3], rel=0.25)
+    for draw in (charts.predictive_check, charts.observed_against_predicted):
+        assert draw(fit).data["Predicted share"].sum() == pytest.approx(64, abs=0.1)
+    charts.residual_grid(fit).to_dict()
+    (panel,) = charts.effects(fit).concat
+    assert " ".join(panel.title) == "Effect of sitting second against first"
+    with pytest.raises(bm.InputError, match="doubting has none"):
+        charts.shrinkage(fit)
+
+
+@pytest.mark.parametrize(
+    ("by", "reason"), [("person", "only one person"), ("arm,room", "has no trials")]
+)
+def test_groups_that_cannot_be_compared_still_get_their_fits(coded, tmp_path, by, reason):
+    arm = np.repeat(list("aabb"), 128)
+    table = coded.assign(arm=arm, room=np.repeat(list("xyxx"), 128))
+    found = written(table, tmp_path, by=by, models="guessing")
+    assert reason in found.text
+    assert "differences" not in found.tables
+    groups = found.tables["groups"]
+    expected = next(iter(bm.fit(table, by=by).groups.values())).parameters
+    assert groups["mean"].head(6).tolist() == expected.tolist()
+    assert groups.low.isna().all()
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("narrow", "gives no probability"), ("opaque", "opaque")]
+)
+def test_a_theory_with_no_posterior_is_fitted_and_compared(
+    command, theories, coded, tmp_path, name, reason
+):
+    options = ["--model", f"{theories}:{name}", "--models", "guessing", "--formula", "trial"]
+    coded.head(128).to_csv(tmp_path / "two.csv", index=False)
+    result = command("report", tmp_path / "two.csv", "-o", tmp_path / "r.html", *options)
+    (why,) = [note for note in result["notices"] if note.startswith("There is no posterior.")]
+    assert reason in why
+    assert {"parameters", "scores"} <= set(result["tables"])
+    assert f"<td>{name}</td>" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

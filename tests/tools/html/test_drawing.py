@@ -24,7 +24,8 @@ def texts_in_charts(html):
 
 def test_any_label_is_drawn(coded, tmp_path):
     labels = ["constructor", "__proto__", "bell\x07", "</svg>"]
-    table = coded.assign(arm=np.repeat(labels, 128))
+    # Groups of one person are drawn too, and need no hierarchical fit.
+    table = coded.head(256).assign(arm=np.repeat(labels, 64))
     result = bm.report(table, tmp_path / "report.html", by="arm", models="guessing")
     drawn = {text.rstrip("\N{WORD JOINER}") for text in texts_in_charts(result.path.read_text())}
     assert {"constructor", "__proto__", "bell\\x07", "</svg>"} <= drawn

@@ -55,11 +55,56 @@ def test_the_bootstrap_reweights_people_and_not_their_trials(many_replicates):
 
 def test_five_people_get_every_analysis(stand_ins):
     study = study_of(["Aac", "NVC", "NVC", "Iac", "Aac"])
-    findings.analyse(study, 9, "bayes", "arm", None, seed=3)
-    stand_ins.compare.assert_called_once_with(study, None, seed=3)
-    stand_ins.fit.assert_any_call(study, answers=9, by="arm")
-    stand_ins.fit.assert_any_call(study, answers=9, method="bayes", by="arm", seed=3, progress=True)
-    stand_ins.bootstrap_intervals.assert_called_once_with(study, stand_ins.fit.return_value, 3)
+    findings.analyse(study, 9, "bayes", None, None, seed=3)
+    phm = bm.PHM()
+    stand_ins.compare.assert_called_once_with(study, None, answers=None, seed=3)
+    stand_ins.fit.assert_any_call(study, phm, answers=9, by=None)
+    stand_ins.fit.assert_any_call(
+        study, phm, answers=9, method="bayes", by=[], seed=3, progress=True
+    )
+    stand_ins.bootstrap_intervals.assert_called_once_with(study, stand_ins.fit.return_value, 3, phm)
+
+
+def in_arms(arms):
+    study = study_of(["Aac"] * len(arms))
+    return replace(study, trials=study.trials.assign(arm=list(arms)))
+
+
+def hierarchical_calls(stand_ins):
+    calls = stand_ins.fit.call_args_list
+    return [call.kwargs for call in calls if call.kwargs.get("method") == "hierarchical"]
+
+
+@pytest.mark.parametrize(
+    ("method", "formula"), [("bayes", None), ("hierarchical", None), ("bayes", "arm")]
+)
+def test_groups_get_one_hierarchical_fit_whatever_the_method(stand_ins, method, formula):
+    findings.analyse(in_arms("aabb"), None, method, "arm", None, 3, formula=formula)
+    settings = {"method": "hierarchical", "answers": 5, "seed": 3, "progress": True}
+    assert hierarchical_calls(stand_ins) == [settings | {"by": ["arm"], "formula": formula}]
+
+
+@pytest.mark.parametrize(("arms", "reason"), [("aab", "one person in “b”"), ("aa", "one group")])
+def test_a_hierarchical_fit_goes_on_without_groups_that_it_cannot_compare(stand_ins, arms, reason):
+    found = findings.analyse(in_arms(arms), 5, "hierarchical", "arm", None, 0)
+    assert found.contrast is None
+    assert reason in found.no_contrast
+    assert [call.get("by") for call in hierarchical_calls(stand_ins)] == [None]
+
+
+def test_a_wrong_formula_is_refused_before_the_comparison(stand_ins):
+    with pytest.raises(bm.InputError, match='no column "age"'):
+        findings.analyse(in_arms("aabb"), 5, "bayes", None, None, 0, formula="age")
+    stand_ins.compare.assert_not_called()
+
+
+def test_a_theory_does_not_displace_a_built_in_model_of_its_name(stand_ins):
+    def logic(syllogism, p):
+        return {"A": p["sure"], "NVC": 1 - p["sure"]}
+
+    theory = bm.theory(sure=(0, 1))(logic)
+    findings.analyse(in_arms("ab"), 5, "bayes", None, ["logic"], 0, theory)
+    assert stand_ins.compare.call_args.args[1] == {"logic": "logic", "logic (yours)": theory}
 
 
 def test_one_person_or_pooled_counts_get_only_the_posterior(stand_ins):

@@ -8,7 +8,7 @@ from typing import Any
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.prediction.entrants import Entries
 from boundedmind.syllogisms.study import Study
-from boundedmind.tools.commands.fit import BAYESIAN
+from boundedmind.tools.commands.fit import BAYESIAN, Groups
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.html import judgments, syllogisms
 from boundedmind.tools.html.page import Report
@@ -16,10 +16,11 @@ from boundedmind.tools.outputs import check_output, check_output_folder
 from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
 from boundedmind.tools.readers.sheets import Source
 from boundedmind.tools.readers.syllogisms import read
+from boundedmind.tools.theories import Fittable
 
-ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models", "recode", "cells")
+ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models", "model", "formula", "recode", "cells")
 # Judgments have no use for these options either. Each is listed with its default.
-IDLE_FOR_JUDGMENTS = {"answers": 5, "method": "bayes", "seed": 0, "figures": "modern"}
+IDLE_FOR_JUDGMENTS = {"answers": None, "method": "bayes", "seed": 0, "figures": "modern"}
 
 
 def report(
@@ -27,18 +28,22 @@ def report(
     output: str | Path = "report.html",
     *,
     tables: str | Path | None = None,
-    answers: int = 5,
+    answers: int | None = None,
     method: str = "bayes",
-    by: str | None = None,
+    by: Groups = None,
     models: Entries = None,
     seed: int = 0,
+    model: Fittable | str | None = None,
+    formula: str | None = None,
     **reading: Any,
 ) -> Report:
     """Analyse a study and write the result to `output`; `tables` names a folder for CSV files.
 
     Data with the columns q1 and q2 get the analyses of probability judgments. For syllogisms,
-    `answers`, `method` ("bayes" or "hierarchical") and `by` go to `fit`, and `models` to `compare`.
-    Other options go to `read`.
+    `model`, `answers`, `method` ("bayes" or "hierarchical"), `by` and `formula` go to `fit`, and
+    `models` to `compare`, where any `model` but PHM joins them. The groups of `by` are always
+    compared by the hierarchical fit, and a `formula` implies that method. Other options go to
+    `read`.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -55,7 +60,9 @@ def report(
     columns = reading.get("columns")
     sheet = reading.get("sheet")
     if not isinstance(data, Study) and holds_judgments(data, columns=columns, sheet=sheet):
-        _refuse_options_for_syllogisms(by=by, models=models, **reading)
+        _refuse_options_for_syllogisms(
+            by=by, models=models, model=model, formula=formula, **reading
+        )
         trials = read_judgments(data, columns=columns, sheet=sheet, where=reading.get("where"))
         trials.attrs["notices"] += _idle_options(
             answers=answers, method=method, seed=seed, **reading
@@ -63,7 +70,7 @@ def report(
         result = judgments.describe(trials)
     else:
         study = _read_with_trials_if_possible(data, reading)
-        result = syllogisms.describe(study, answers, method, by, models, seed)
+        result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
 
     if tables is not None:
         _check_table_files(result, tables, data)

@@ -1,78 +1,222 @@
 """What a report on syllogisms computes, as far as the data allow."""
 
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from boundedmind.errors import InputError, listing
 from boundedmind.syllogisms.bayesian.posterior import Posterior, describe
-from boundedmind.syllogisms.fitting import estimators
+from boundedmind.syllogisms.fitting import estimators, identification
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.prediction.comparison import Comparison
-from boundedmind.syllogisms.prediction.entrants import Entries
+from boundedmind.syllogisms.prediction.entrants import BASELINE, ENTRANTS, Entries
 from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.table import Table
+from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
+from boundedmind.tools import theories
 from boundedmind.tools.commands.compare import compare
-from boundedmind.tools.commands.fit import BayesianMethod, fit
+from boundedmind.tools.commands.fit import Groups, answers_for, fit, without_word_of_pooling
+from boundedmind.tools.theories import Fittable
 
 REPLICATES = 1000
 # Reweighting fewer people than this hardly moves a syllogism's shares, and one not at all.
 LEAST_PEOPLE = 5
 # An interval narrower than this has no width but for rounding.
 NO_WIDTH = 1e-6
+# With fewer, a difference between groups cannot be told from one between people.
+LEAST_IN_A_GROUP = 2
+GROUPS_NAMED = 3
+THE_PAPERS = PHM()
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """The analyses of one study. One that the data cannot support is None."""
+    """The analyses of one study. One that the data cannot support is None.
+
+    posterior
+        The whole study's, by the method that was asked for.
+    contrast
+        The hierarchical fit of the groups. It is `posterior` too, if that is hierarchical.
+    no_posterior, no_contrast
+        Why the theory can have no posterior, and why the groups are not compared, if so.
+    """
 
     study: Study
     least_squares: Fit
     bootstrap: pd.DataFrame | None
     posterior: Posterior | None
     comparison: Comparison | None
+    theory: Fittable = THE_PAPERS
+    by: tuple[str, ...] = ()
+    formula: str | None = None
+    contrast: Posterior | None = None
+    no_posterior: str = ""
+    no_contrast: str = ""
+
+    @property
+    def is_phm(self) -> bool:
+        """Whether the theory is PHM as the paper has it."""
+        return self.theory == THE_PAPERS
+
+    @property
+    def hierarchical(self) -> Posterior | None:
+        """The hierarchical fit, of which there is at most one."""
+        if self.posterior is not None and self.posterior.method == "hierarchical":
+            return self.posterior
+        return self.contrast
+
+    @property
+    def people_in_several_groups(self) -> int:
+        """How many people have trials in more than one group."""
+        of_person = self.study.labels(self.by).groupby(self.study.column("person"))
+        return int((of_person.nunique() > 1).sum())
 
     @property
     def notices(self) -> tuple[str, ...]:
         """The notices of all analyses, each once."""
         notices: list[str] = []
-        for result in (self.least_squares, self.posterior, self.comparison):
+        for result in (self.least_squares, self.posterior, self.contrast, self.comparison):
             if result is not None:
                 notices.extend(result.notices)
+        notices += [reason for reason in (self.no_posterior, self.no_contrast) if reason]
         return tuple(dict.fromkeys(notices))
 
 
 def analyse(
-    study: Study, answers: int, method: str, by: str | None, models: Entries, seed: int
+    study: Study,
+    answers: int | None,
+    method: str,
+    by: Groups,
+    models: Entries,
+    seed: int,
+    model: Fittable | str | None = None,
+    formula: str | None = None,
 ) -> Findings:
     """Fit and compare as far as the data allow.
 
     An analysis that was asked for by name is tried whatever the data, so that the user learns why
     it cannot be done.
     """
-    has_counts = study.asked is not None and not study.endorsements
+    theory = theories.for_fitting(model)
+    answers = answers_for(theory, study, answers)
+    study = without_word_of_pooling(study, by, formula)
     has_several_people = study.trials is not None and (study.n_participants or 0) > 1
 
-    # This is quick, and refuses a wrong `by` or `answers` before the comparison takes its time.
-    least_squares = fit(study, answers=answers, by=by)
+    # These are quick, and refuse a wrong option before the comparison takes its time.
+    least_squares = fit(study, theory, answers=answers, by=by)
+    if formula is not None:
+        _check_formula(study, formula)
 
     comparison = None
     if has_several_people or models:
-        comparison = compare(study, models, seed=seed)
-
-    posterior = None
-    if has_counts or method == "hierarchical":
-        bayesian = cast(BayesianMethod, method)
-        posterior = fit(study, answers=answers, method=bayesian, by=by, seed=seed, progress=True)
+        entrants = _with_theory(models, model, theory)
+        # A table of five answers cannot be scored on nine.
+        scored = answers if isinstance(theory, Table) else None
+        comparison = compare(study, entrants, answers=scored, seed=seed)
 
     bootstrap = None
-    if has_several_people and _people_per_syllogism(study) >= LEAST_PEOPLE:
-        bootstrap = bootstrap_intervals(study, least_squares, seed)
-    return Findings(study, least_squares, bootstrap, posterior, comparison)
+    if isinstance(theory, PHM) and has_several_people and has_people_to_reweight(study):
+        bootstrap = bootstrap_intervals(study, least_squares, seed, theory)
+
+    columns = tuple(study.grouping(by))
+    found = Findings(study, least_squares, bootstrap, None, comparison, theory, columns, formula)
+    return _with_posteriors(found, answers, method, seed)
 
 
-def bootstrap_intervals(study: Study, point: Fit, seed: int) -> pd.DataFrame:
+def _check_formula(study: Study, formula: str) -> None:
+    # This is slow to load, and most reports do without it.
+    from boundedmind.syllogisms.bayesian.general.formulas import design_of
+
+    design_of(study, formula)
+
+
+def _with_theory(models: Entries, model: Fittable | str | None, theory: Fittable) -> Any:
+    """The models to compare, joined by the report's theory if that is not the paper's."""
+    if theory == THE_PAPERS:
+        return models
+    named = theories.for_comparing(list(ENTRANTS) if models is None else models)
+    if isinstance(model, str) and not theories.names_a_file(model):
+        return named | theories.for_comparing(model)
+    name = theories.short_name(model) if isinstance(model, str) else theories.name_of(theory)
+    if name == BASELINE or isinstance(named.get(name), str):
+        name += " (yours)"
+    return named | {name: theory if isinstance(theory, Theory) else theories.Individually(theory)}
+
+
+def _with_posteriors(found: Findings, answers: int, method: str, seed: int) -> Findings:
+    """The findings with their Bayesian fits, or with the reasons why there are none."""
+    study = found.study
+    has_counts = study.asked is not None and not study.endorsements
+    is_hierarchical = method == "hierarchical" or found.formula is not None
+    if not (has_counts or is_hierarchical):
+        return found
+    if obstacle := _obstacle_in_theory(found, answers):
+        no_contrast = "The groups are not compared, since that needs a posterior."
+        return replace(
+            found,
+            no_posterior=f"There is no posterior. {obstacle}",
+            no_contrast=no_contrast if found.by else "",
+        )
+
+    settings: dict[str, Any] = {"answers": answers, "seed": seed, "progress": True}
+    if found.by:
+        found = _with_contrast(found, settings)
+    if not is_hierarchical:
+        # PHM's groups cost little, and only label its people. Their intervals are never shown.
+        by = list(found.by) if found.is_phm else None
+        posterior = fit(study, found.theory, method="bayes", by=by, **settings)
+    elif found.contrast is not None:
+        posterior = found.contrast
+    else:
+        formula = found.formula
+        posterior = fit(study, found.theory, method="hierarchical", formula=formula, **settings)
+    return replace(found, posterior=posterior)
+
+
+def _obstacle_in_theory(found: Findings, answers: int) -> str:
+    """Why no sampler can fit this theory to these answers, or nothing if one can."""
+    if found.is_phm:
+        return ""
+    counts = found.study.counts(answers)
+    try:
+        model = theories.as_model(found.theory, answers)
+        _ = model.program  # refuses a function that could not be recorded
+        identification.check_possible(model, counts)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _with_contrast(found: Findings, settings: dict[str, Any]) -> Findings:
+    """The findings with the hierarchical fit of their groups, or with why there is none."""
+    design: dict[str, Any] = {"by": list(found.by), "formula": found.formula}
+    try:
+        _check_groups(found.study, found.by)
+        contrast = fit(found.study, found.theory, method="hierarchical", **design, **settings)
+    except InputError as error:
+        return replace(found, no_contrast=f"The groups are not compared. {error}")
+    return replace(found, contrast=contrast)
+
+
+def _check_groups(study: Study, by: tuple[str, ...]) -> None:
+    """Refuse groups that the model could fit, but only by leaning on its prior."""
+    sizes = study.column("person").groupby(study.labels(by), sort=False).nunique()
+    if len(sizes) < 2:
+        raise InputError(f"Every trial is in the one group “{sizes.index[0]}”.")
+    too_small = [f"“{label}”" for label in sizes.index[sizes < LEAST_IN_A_GROUP]]
+    if too_small:
+        raise InputError(
+            f"There is only one person in {listing(too_small, 'and', GROUPS_NAMED)}, so a "
+            "difference between groups cannot be told from one between people."
+        )
+
+
+def bootstrap_intervals(
+    study: Study, point: Fit, seed: int, theory: PHM = THE_PAPERS
+) -> pd.DataFrame:
     """The `low` and `high` end of each parameter's 95% interval, by least squares.
 
     This is the Bayesian bootstrap (Rubin, 1981). It gives people random weights instead of drawing
@@ -82,17 +226,18 @@ def bootstrap_intervals(study: Study, point: Fit, seed: int) -> pd.DataFrame:
     answers = len(point.observed.columns)
     _, counts = study.person_counts(answers)
     shares = _reweighted_shares(counts, np.random.default_rng(seed))
-    table = PHM().table(answers)
+    table = theory.table(answers)
     estimates = pd.DataFrame(estimators.least_squares(table, shares), columns=table.parameters)
     intervals = describe(estimates).drop(columns="mean")
     has_no_width = intervals.high - intervals.low < NO_WIDTH
     return intervals.mask(point.parameters.isna() | has_no_width, axis="index")
 
 
-def _people_per_syllogism(study: Study) -> float:
-    """The median number of people who answered a syllogism that was asked."""
+def has_people_to_reweight(study: Study) -> bool:
+    """Whether enough people answered the median syllogism for a bootstrap over them."""
     assert study.trials is not None
-    return float(study.trials.groupby("syllogism", observed=True).person.nunique().median())
+    people = study.trials.groupby("syllogism", observed=True).person.nunique()
+    return bool(people.median() >= LEAST_PEOPLE)
 
 
 def _reweighted_shares(counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A report as sections of text, charts and tables, and as one HTML file with no scripts."""
 
 import platform
+import re
 from base64 import b64encode
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from boundedmind.errors import InputError
 from boundedmind.files import writing
 from boundedmind.provenance import Provenance, lead_json, lead_text
 from boundedmind.released import moved_from
+from boundedmind.tools.html import wording
 from boundedmind.tools.html.drawing import as_images
 from boundedmind.tools.outputs import csv_bytes
 
@@ -24,6 +26,9 @@ from boundedmind.tools.outputs import csv_bytes
 ROWS_SHOWN = 40
 PREVIEW_ROWS = 10
 TERMINAL_WIDTH = 76
+MANUSCRIPT = "_for_manuscript"
+# A number as `wording` writes it, with any interval.
+NUMERIC = re.compile(r"[\d\s.,<\[\]−–]+")
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "pymc")
 NOT_DRAWN = (
     "Some charts could not be drawn, and the report has only their tables. The usual cause is a "
@@ -35,8 +40,9 @@ NOT_DRAWN = (
 class Section:
     """A title, and what stands under it in order.
 
-    A part is a paragraph (with the key `text`), a table (`name`, `table`, `caption`) or a chart
-    (`chart`, `caption`). Each method returns the section, so that calls can be chained.
+    A part is a paragraph (with the key `text`), a `heading`, a table (`name`, `table`, `shown`,
+    `caption`, `files`) or a chart (`chart`, `caption`). Each method returns the section, so that
+    calls can be chained.
     """
 
     title: str
@@ -47,11 +53,32 @@ class Section:
         self.parts += [{"text": text} for text in paragraphs]
         return self
 
-    def table(self, name: str, table: pd.DataFrame, caption: str) -> "Section":
-        """Add a table, whose `name` is that of its CSV file."""
-        index_holds_labels = any(table.index.names)
-        table = table.reset_index(drop=not index_holds_labels).rename_axis(columns=None)
-        self.parts.append({"name": name, "table": table, "caption": caption})
+    def heading(self, text: str) -> "Section":
+        """Add a heading within the section."""
+        self.parts.append({"heading": text})
+        return self
+
+    def table(
+        self,
+        name: str,
+        table: pd.DataFrame,
+        caption: str,
+        shown: pd.DataFrame | None = None,
+        for_manuscript: bool = False,
+    ) -> "Section":
+        """Add a table, whose `name` is that of its CSV file.
+
+        The file is for programs, and the page has the table rounded and in words, or as `shown`.
+        With `for_manuscript`, that is a second file.
+        """
+        table = wording.with_labels_as_columns(table)
+        if shown is None:
+            shown = wording.in_words(table)
+        files = {name: table}
+        if for_manuscript:
+            files[name + MANUSCRIPT] = shown
+        part = {"name": name, "table": table, "shown": shown, "caption": caption, "files": files}
+        self.parts.append(part)
         return self
 
     def chart(self, chart: Any, caption: str) -> "Section":
@@ -75,7 +102,7 @@ class Report:
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table, by name."""
         parts = [part for section in self.sections for part in section.parts]
-        return {part["name"]: part["table"] for part in parts if "table" in part}
+        return {name: table for part in parts for name, table in part.get("files", {}).items()}
 
     def html(self) -> str:
         """The whole page. Charts are images, and each table carries its own CSV file."""
@@ -105,7 +132,8 @@ class Report:
         addresses = (image and _data_address("image/svg+xml", image.encode()) for image in images)
         loader = jinja2.PackageLoader(__package__, ".")
         environment = jinja2.Environment(loader=loader, autoescape=True)
-        environment.filters |= {"csv": _csv, "cell": _cell}
+        environment.filters |= {"csv": _csv}
+        environment.tests |= {"numeric": _is_numeric}
         return environment.get_template("page.html").render(
             report=self,
             next_image=lambda: next(addresses),
@@ -168,13 +196,9 @@ def _csv(table: pd.DataFrame) -> str:
     return _data_address("text/csv", csv_bytes(table))
 
 
-def _cell(value: Any) -> str:
-    """A value as a table shows it."""
-    if pd.isna(value):
-        return "–"
-    if isinstance(value, float):
-        return f"{value:.4f}"
-    return str(value)
+def _is_numeric(column: pd.Series) -> bool:
+    """Whether a column that is shown holds only numbers, which are aligned to the right."""
+    return all(NUMERIC.fullmatch(cell) for cell in column)
 
 
 __getattr__ = moved_from(__name__)
