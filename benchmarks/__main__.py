@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from joblib import cpu_count
 
-from benchmarks import Pair, budgets, growth, posteriors, routines
+from benchmarks import Pair, budgets, growth, posteriors, routines, waiting
 from boundedmind.errors import choose
 from boundedmind.tools.outputs import write_csv
 
@@ -44,8 +44,24 @@ def ratios() -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def whole_fits() -> pd.DataFrame:
+    """One row for each hierarchical fit that is timed as a whole process, in seconds."""
+    rows = [
+        {
+            "Fit": pair.work,
+            "Ours (s)": figure(1 / pair.ours),
+            "PyMC (s)": figure(1 / pair.theirs),
+            "Ratio": f"{figure(pair.ratio)}×",
+            "Target": verdict(pair),
+        }
+        for pair in waiting.pairs()
+    ]
+    return pd.DataFrame(rows)
+
+
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "ratios": ratios,
+    "waiting": whole_fits,
     "growth": growth.table,
     "chapters": budgets.chapters,
     "commands": budgets.commands,

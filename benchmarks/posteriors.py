@@ -14,13 +14,11 @@ import pandas as pd
 import boundedmind as bm
 from benchmarks import Pair, timed
 from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
-from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bayesian.posterior import Posterior
 from boundedmind.syllogisms.phm import PARAMETERS
 
 az = mcmc.quietly_import("arviz")
 pm = mcmc.quietly_import("pymc")
-pt = mcmc.quietly_import("pytensor.tensor")
 
 UNIT = "effective draws/s"
 N_PARAMETERS = len(PARAMETERS)
@@ -53,13 +51,13 @@ def assert_agree(ours: np.ndarray, theirs: np.ndarray) -> None:
     assert (abs(difference) < 5 * error).all()
 
 
-def nuts(model: Any, name: str, cores: int = 1) -> tuple[np.ndarray, float]:
+def nuts(model: Any, name: str) -> tuple[np.ndarray, float]:
     """The draws of one variable by PyMC's default sampler, and the seconds that they took."""
     logging.getLogger("pymc").setLevel(logging.ERROR)
     trace = pm.sample(
         model=model,
         chains=2,
-        cores=cores,
+        cores=1,
         random_seed=0,
         progressbar=False,
         compute_convergence_checks=False,
@@ -137,53 +135,9 @@ def individuals(counts: np.ndarray) -> Pair:
     )
 
 
-def direct(counts: np.ndarray, population: str) -> Any:
-    """The hierarchical model as it would first be written, with the same priors as ours."""
-    prior = bm.Prior()
-    table = bm.PHM().table(5)
-    shape = (len(counts), N_PARAMETERS)
-    with pm.Model() as model:
-        centre = pm.Uniform("centre", shape=N_PARAMETERS)
-        spread = pm.Gamma.dist(2, 2 / prior.spread, shape=N_PARAMETERS)
-        if population == "beta":
-            size = model.register_rv(spread, "spread") ** -2
-            branches = pm.Beta("q", centre * size, (1 - centre) * size, shape=shape)
-        else:
-            root, _, _ = pm.LKJCholeskyCov("cov", n=N_PARAMETERS, eta=prior.lkj, sd_dist=spread)
-            deviations = pm.Normal("own", shape=shape) @ root.T
-            branches = pm.math.invprobit(pm.math.probit(centre) + deviations)
-        # `Table.probabilities` takes NumPy's arrays, and these are PyTensor's.
-        cells = tree.to_parameters(branches, 5, pt) @ table.design.reshape(-1, N_PARAMETERS).T
-        chances = table.offset + cells.reshape(counts.shape)
-        pm.Multinomial("answers", counts.sum(axis=-1), chances, observed=counts)
-    return model
-
-
-def hierarchical(counts: np.ndarray, population: str) -> Pair:
-    """The centre of a "beta" or a "trait" population, by our model and by the direct one."""
-    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    no_predictors = pd.DataFrame(index=range(len(counts)))
-    sampler = mcmc.Sampler(build(counting.count_kinds(counts), no_predictors))
-    run, our_seconds = timed(lambda: sampler.run(seed=0))
-    posterior, _, _ = run
-    ours = as_chains(implications.flat(posterior, "centre"), mcmc.CHAINS)
-
-    theirs, their_seconds = nuts(direct(counts, population), "centre", cores=2)
-    assert_agree(ours, theirs)
-    return Pair(
-        work=f"Hierarchical model, {population}",
-        unit=UNIT,
-        ours=effective(ours) / our_seconds,
-        theirs=effective(theirs) / their_seconds,
-        target=10,
-    )
-
-
 def pairs() -> Iterator[Pair]:
     """Every measurement of this module, in the order of the table."""
     _, counts = bm.load("rg16", trials=True).person_counts()
     yield from pooled(answers=5, target=1000)
     yield individuals(counts)
     yield from pooled(answers=9, target=10)
-    yield hierarchical(counts, "beta")
-    yield hierarchical(counts, "trait")

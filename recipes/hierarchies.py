@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
+from boundedmind.syllogisms.bayesian import POPULATIONS, conjugate, counting, tree
 from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
 from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.fitting.holdout import folds
+from boundedmind.syllogisms.study import Study
 from recipes import Files, Recipe
 
 FOLDS = 5
-MODELS = {"beta": pymc_models.beta_model, "trait": pymc_models.trait_model}
 # This many draws of each chain are stored, for the chapters to simulate people from.
 STORED_DRAWS = 50
 
@@ -33,28 +33,25 @@ def hierarchical_log_probability(posterior: Any, test: np.ndarray) -> np.ndarray
     return logsumexp(by_draw, axis=0) - np.log(len(by_draw))
 
 
-def held_out(kinds: np.ndarray, diagnostics: dict[str, dict[str, float]]) -> pd.DataFrame:
+def held_out(study: Study, diagnostics: dict[str, dict[str, float]]) -> pd.DataFrame:
     """Each person's log loss per answer, under each model fitted to the other folds.
 
     The diagnostics of each run are added to `diagnostics`.
     """
-    people = range(len(kinds))
+    people, counts = study.person_counts()
+    kinds = counting.count_kinds(counts)
+    assert study.trials is not None
     fold = folds(len(kinds), np.random.default_rng(0), FOLDS)
-    logs = pd.DataFrame(0.0, index=people, columns=["one multinomial", *MODELS])
+    logs = pd.DataFrame(0.0, index=range(len(kinds)), columns=["one multinomial", *POPULATIONS])
     for k in range(FOLDS):
         test = fold == k
         logs.loc[test, "one multinomial"] = pooled_log_probability(kinds[~test], kinds[test])
-
-    for name, build in MODELS.items():
-        sampler = mcmc.Sampler(build(kinds, pd.DataFrame(index=people)))
-        for k in range(FOLDS):
-            test = fold == k
-            # A person with no answers says nothing, so one compiled model serves every fold.
-            training = kinds.copy()
-            training[test] = 0
-            data = pymc_models.data_of(training)
-            posterior, _, of_run = sampler.run(seed=k, draws=None, progress=False, **data)
-            diagnostics[f"{name}, fold {k + 1}"] = of_run
+        others = study.trials[study.trials.person.isin(people[~test])]
+        training = Study.from_trials(study.name, others)
+        for name in POPULATIONS:
+            fit = fit_hierarchical(training, population=name, seed=k)
+            diagnostics[f"{name}, fold {k + 1}"] = fit.about["diagnostics"]
+            posterior = fit.arrays["posterior"]
             logs.loc[test, name] = hierarchical_log_probability(posterior, kinds[test])
     answers_given = kinds.sum(axis=(1, 2))
     return -logs.div(answers_given, axis=0)
@@ -84,12 +81,11 @@ def make() -> Files:
     trait = fits["five answers"]
     summaries = {name: fit.summary() for name, fit in fits.items()}
     diagnostics = {name: fit.about["diagnostics"] for name, fit in fits.items()}
-    _, counts = study.person_counts()
-    scores = held_out(counting.count_kinds(counts), diagnostics)
+    scores = held_out(study, diagnostics)
     return {
         "trait_means.csv": pd.concat(summaries, names=["fit", "parameter"]).reset_index(),
         "trait_correlations.csv": trait.population("correlation").reset_index(),
-        "trait_effects.csv": fits["gender and age"].population("effect").reset_index(),
+        "trait_effects.csv": fits["gender and age"].effects().reset_index(),
         "trait_checks.csv": trait.check().reset_index(names="statistic"),
         "trait_draws.csv": population_draws(trait.arrays["posterior"]),
         "hierarchy_scores.csv": scores,

@@ -17,13 +17,15 @@ from recipes import Recipe
 from recipes.machinery.reach import reached_code
 
 PACKAGES = (Path(boundedmind.__file__).parent, Path(recipes.__file__).parent)
-# These refuse bad input, write files safely, stop on Ctrl-C and say what was read. None can change
-# a number.
+# These refuse bad input, write files safely, stop on Ctrl-C, show progress, say what was read and
+# lay out tables. None can change a number.
 LEFT_OUT = (
     "boundedmind.errors",
     "boundedmind.files",
     "boundedmind.interrupts",
+    "boundedmind.progress",
     "boundedmind.provenance",
+    "boundedmind.tables",
 )
 
 

@@ -40,7 +40,8 @@ class Theory:
         if not callable(self.function):
             raise InputError("A theory needs a function of a syllogism and the parameters.")
         # The class is frozen.
-        object.__setattr__(self, "name", self.name or getattr(self.function, "__name__", "theory"))
+        own_name = getattr(self.function, "__name__", type(self.function).__name__)
+        object.__setattr__(self, "name", self.name or own_name)
         object.__setattr__(self, "ranges", ranges_of_parameters.checked(self.ranges))
 
     @property

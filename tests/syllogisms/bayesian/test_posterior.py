@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.special import ndtr
 
 from boundedmind import PHM, InputError, Notice, Prior, Study, load, open_fit
-from boundedmind.syllogisms.bayesian import hierarchical, mcmc, pooled, posterior, tree
+from boundedmind.syllogisms.bayesian import hierarchical, nuts, pooled, posterior, tree
 from boundedmind.syllogisms.phm import PARAMETERS
 
 UNCUT = Prior(max_u=1)
@@ -168,19 +168,12 @@ def test_a_saved_fit_opens_the_same_unless_it_is_newer(by_arm, tmp_path):
 
 @pytest.fixture
 def fit_with_draws(monkeypatch):
-    """A hierarchical fit whose sampler gives these draws."""
+    """A fit of the beta population whose sampler gives these draws."""
 
     def fit(study, draws, **options):
-        class Sampler:
-            def __init__(self, model):
-                pass
-
-            def run(self, *settings):
-                return draws, xr.Dataset(), {"r_hat": 1, "ess": 1000, "divergences": 0}
-
-        monkeypatch.setattr(mcmc, "Sampler", Sampler)
-        monkeypatch.setattr(hierarchical, "_model", lambda *arguments: None)
-        return hierarchical.fit_hierarchical(study, **options)
+        run = nuts.Run(None, draws, xr.Dataset(), {"r_hat": 1, "ess": 1000, "divergences": 0})
+        monkeypatch.setattr(nuts, "sample", lambda *arguments: run)
+        return hierarchical.fit_hierarchical(study, population="beta", **options)
 
     return fit
 
@@ -205,15 +198,11 @@ def test_an_effect_moves_the_groups_apart(three_people, fake_posterior, fit_with
         fit.population("correlation")
 
 
-def test_the_trait_model_reports_its_own_people(three_people, fake_posterior, fit_with_draws):
-    halves = np.full((2, 6), 0.5)
-    person = np.full((2, 3, 6), 0.5)
-    person[:, :, tree.U] = [0.06, 0.12, 0.18]
-    draws = fake_posterior(centre=halves, spread=halves, correlation=[np.eye(6)] * 2, person=person)
-    fit = fit_with_draws(three_people, draws, answers=9)
-    p_err = fit.people().query("parameter == 'p_err'")["mean"]
-    assert p_err.tolist() == pytest.approx([0.01, 0.02, 0.03])
-    assert "person" not in fit.arrays["posterior"]
+def test_a_pooled_group_has_a_likelihood_of_its_own(by_arm):
+    group = by_arm.groups["y"]
+    logs = group.idata["log_likelihood"]["counts"].isel(chain=0, draw=0)
+    chances = PHM().table(5)(group.draws.iloc[0]).loc["AA1"]
+    assert logs.item() == pytest.approx(stats.multinomial.logpmf([2, 0, 1, 0, 3], 6, chances))
 
 
 def test_a_simulated_study_that_ties_with_the_real_one_counts_towards_p():

@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import partial
 from math import exp
 
 import numpy as np
@@ -108,6 +109,24 @@ def test_nine_answers_fold_into_five_and_five_never_become_nine():
         Theory(with_math, RANGES).model(9)
 
 
+def test_a_softmax_of_huge_scores_does_not_overflow():
+    def sharp(syllogism, p):
+        scores = np.array([1, 0, 0, 0, 2]) / p["heat"]
+        return (softmax(scores) + np.exp(scores - logsumexp(scores))) / 2
+
+    model = Theory(sharp, {"heat": (0, 10)}).model()
+    assert model.probabilities(np.array([1e-4]))[0].tolist() == [0, 0, 0, 0, 1]
+
+
+def test_a_partial_and_an_object_are_recorded_like_a_function():
+    class Callable:
+        def __call__(self, syllogism, p):
+            return with_math(syllogism, p)
+
+    for function in (Callable(), partial(with_math)):
+        assert isinstance(Theory(function, RANGES).model().probabilities, Program)
+
+
 def test_a_model_survives_json():
     model = Theory(with_kinks, RANGES).model()
     again = Model.from_dict(json.loads(json.dumps(model.to_dict())))
@@ -120,6 +139,11 @@ def deciding(syllogism, p):
     return {"A": p["b"], "NVC": 1 - p["b"]}
 
 
+def deciding_far_out(syllogism, p):
+    chance = 0.9 if p["c"] > 500 else 1 / (1 + p["c"])
+    return {"A": chance, "NVC": 1 - chance}
+
+
 def with_a_foreign_function(syllogism, p):
     chance = stats.t.cdf(p["a"], 3)
     return {"A": chance, "NVC": 1 - chance}
@@ -127,7 +151,11 @@ def with_a_foreign_function(syllogism, p):
 
 @pytest.mark.parametrize(
     ("function", "line", "words"),
-    [(deciding, 1, "decides something"), (with_a_foreign_function, 1, "only on plain numbers")],
+    [
+        (deciding, 1, "decides something"),
+        (deciding_far_out, 1, "decides something"),
+        (with_a_foreign_function, 1, "only on plain numbers"),
+    ],
 )
 def test_what_cannot_be_recorded_is_called_as_it_is_and_says_where(function, line, words):
     theory = Theory(function, RANGES)

@@ -25,6 +25,8 @@ DEFAULTS = {
 def stand_ins(monkeypatch):
     """Record the calls of the reader and of both Bayesian fitters, in place of running them."""
     calls = Mock()
+    trials = pd.DataFrame([{"person": "a", "syllogism": "AA1", "answer": "Aac", "arm": "x"}])
+    calls.read.return_value = bm.Study.from_trials("one trial", trials)
     monkeypatch.setattr(fit_command, "read", calls.read)
     monkeypatch.setattr(pooled, "fit_pooled", calls.pooled)
     monkeypatch.setattr(hierarchical, "fit_hierarchical", calls.hierarchical)
@@ -42,6 +44,9 @@ def test_each_group_is_fitted_to_its_own_answers():
     assert result.groups["x"].parameters["p_A"] == pytest.approx(3 / 4)
     assert result.groups["y"].parameters["p_A"] == pytest.approx(1 / 4)
     assert bm.fit(trials).groups == {}
+    assert not any("no value" in notice for notice in result.notices)
+    with_blanks = bm.fit(trials.assign(arm=[*"xxxxyy", "", ""]), by="arm")
+    assert any('2 trials have no value of "arm"' in notice for notice in with_blanks.notices)
 
 
 def test_a_pooled_fit_gets_its_options_and_is_saved(stand_ins, tmp_path):
@@ -59,7 +64,12 @@ def test_a_pooled_fit_gets_its_options_and_is_saved(stand_ins, tmp_path):
 def test_a_hierarchical_fit_gets_its_options_and_the_defaults(stand_ins, given, passed):
     result = bm.fit("data", method="hierarchical", population="trait", covariates=given)
     stand_ins.hierarchical.assert_called_once_with(
-        stand_ins.read.return_value, population="trait", covariates=passed, **DEFAULTS
+        stand_ins.read.return_value,
+        None,
+        population="trait",
+        covariates=passed,
+        formula=None,
+        **DEFAULTS,
     )
     result.save.assert_not_called()
 
@@ -73,6 +83,9 @@ def test_a_hierarchical_fit_gets_its_options_and_the_defaults(stand_ins, given, 
         ({"method": "hierarchical"}, False),
         ({"method": "hierarchical", "answers": 9}, True),
         ({"method": "hierarchical", "covariates": ["age"]}, True),
+        ({"method": "hierarchical", "formula": "age"}, True),
+        ({"method": "hierarchical", "model": "phm_no_entailment"}, False),
+        ({"method": "hierarchical", "model": "matching"}, True),
     ],
 )
 def test_single_trials_are_fetched_only_when_needed(stand_ins, options, needed):
@@ -84,7 +97,7 @@ def test_single_trials_are_fetched_only_when_needed(stand_ins, options, needed):
     ("options", "message"),
     [
         ({"draws": 100}, "draws does not apply to the method rmse. Use bayes or hierarchical"),
-        ({"method": "bayes", "model": bm.PHM()}, "model does not apply"),
+        ({"method": "bayes", "formula": "arm"}, "formula does not apply"),
         ({"method": "bayes", "population": "beta"}, "population does not apply"),
         ({"method": "hierarchical", "sampler": "nuts"}, "sampler does not apply"),
         ({"method": "bayes", "draws": 9}, "at least 10 draws"),

@@ -43,7 +43,7 @@ def quietly_import(name: str) -> Any:
 
 
 @contextmanager
-def no_word_of_blas() -> Iterator[None]:
+def _no_word_of_blas() -> Iterator[None]:
     """PyTensor from pip warns that it has no BLAS, which models this small do not miss."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
@@ -112,7 +112,7 @@ class Sampler:
         self.names = [variable.name for variable in model.free_RVs + model.deterministics]
         self.compiled = None
         if find_spec("nutpie"):
-            with never_swallowed(), no_word_of_blas():
+            with never_swallowed(), _no_word_of_blas():
                 nutpie = quietly_import("nutpie")
                 self.compiled = nutpie.compile_pymc_model(model, freeze_model=False)
 
@@ -129,8 +129,8 @@ class Sampler:
         for length, target_accept in attempts:
             with never_swallowed():
                 trace = self._sample(seed, length, target_accept, progress, data)
-            posterior = as_dataset(trace["posterior"])[reported]
-            stats = as_dataset(trace["sample_stats"])
+            posterior = _dataset(trace["posterior"])[reported]
+            stats = _dataset(trace["sample_stats"])
             diagnostics = diagnose(posterior, stats["diverging"].values)
             if not complaints(diagnostics):
                 break
@@ -155,13 +155,13 @@ class Sampler:
             )
         pm = quietly_import("pymc")
         logging.getLogger("pymc").setLevel(logging.ERROR)
-        with self.model, no_word_of_blas():
+        with self.model, _no_word_of_blas():
             pm.set_data(data)
             return pm.sample(
                 random_seed=seed, progressbar=progress, compute_convergence_checks=False, **settings
             )
 
 
-def as_dataset(group: Any) -> Any:
+def _dataset(group: Any) -> Any:
     """A group of a trace as a dataset. ArviZ 1 gives a node of a tree, and ArviZ 0 a dataset."""
     return group.to_dataset() if hasattr(group, "to_dataset") else group

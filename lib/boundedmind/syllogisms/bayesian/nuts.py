@@ -4,28 +4,44 @@ The sampler is nutpie's. Where nutpie cannot be installed it is PyMC's, which ta
 """
 
 import logging
+import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from importlib.util import find_spec
 from itertools import count
+from timeit import repeat
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from joblib import cpu_count
 
+from boundedmind.errors import InputError
 from boundedmind.interrupts import never_swallowed
 from boundedmind.progress import Progress
 from boundedmind.syllogisms.bayesian import mcmc
+from boundedmind.syllogisms.bayesian.labelling import DRAW, label_draws
 from boundedmind.syllogisms.bayesian.mcmc import CHAINS, quietly_import
 
 TUNING = 300
+STATISTICS = ("diverging", "energy")
 # The chains run on until they are clean, and are judged when they have these many draws each.
 LENGTHS = (500, 750, 1000, 1500, 2000, 3000, 4000, 5000, 6000)
 # After a divergence they start again with smaller steps, which a higher acceptance rate gives.
 TARGET_ACCEPTS = (0.85, 0.95, 0.99)
+# Chains that disagree this much after so many draws have found different peaks.
+STUCK_R_HAT = 1.2
+PATIENCE = 1000
+STARTS_TRIED = 20
 SECONDS_BETWEEN_LOOKS = 0.05
-# With a shorter position than this, threads spend their time waiting for each other.
-THREADED_FROM = 200
+SECONDS_OF_REST = 0.1
+# A draw takes at most 2 to this power steps. Untuned chains would waste time on more.
+MAX_DEPTH = 8
+# A model with a shorter position than this is so quick that a longer run just starts again.
+GROWN_FROM = 200
+# If the density takes less than this, threads spend their time waiting for Python's lock.
+THREADED_FROM_SECONDS = 1e-4
 
 
 class Target(Protocol):
@@ -62,6 +78,7 @@ def sample(
 
     If `draws` is given, each chain has that many and the run is not repeated.
     """
+    _check_start(target)
     runs = _by_nutpie if find_spec("nutpie") else _by_pymc
     lengths = LENGTHS if draws is None else (draws,)
     for target_accept in TARGET_ACCEPTS if draws is None else TARGET_ACCEPTS[:1]:
@@ -75,22 +92,39 @@ def sample(
                 posterior = labelled(positions)
                 diagnostics = mcmc.diagnose(posterior, stats["diverging"].values)
                 has_mixed = not mcmc.complaints(diagnostics | {"divergences": 0})
-                if has_mixed or (diagnostics["divergences"] and not is_last_try):
+                is_stuck = positions.shape[1] >= PATIENCE and diagnostics["r_hat"] > STUCK_R_HAT
+                if has_mixed or is_stuck or (diagnostics["divergences"] and not is_last_try):
                     break
         if not diagnostics["divergences"]:
             break
     return Run(positions, posterior, stats, diagnostics)
 
 
+def _check_start(target: Target) -> None:
+    rng = np.random.default_rng(0)
+    for _ in range(STARTS_TRIED):
+        log_density, gradient = target(target.start(rng))
+        if np.isfinite(log_density) and np.isfinite(gradient).all():
+            return
+    raise InputError(
+        "The sampler cannot start: near the middle of the parameters' ranges, the theory rules out "
+        "some answer that was given, or has no slope. Add a chance of guessing, or move the ranges."
+    )
+
+
 def _by_nutpie(
     target: Target, lengths: Sequence[int], target_accept: float, seed: int, bar: Progress
 ) -> Iterator[tuple[np.ndarray, Any]]:
-    """Ever longer chains. In a large model each has a thread, so that all grow together."""
-    if target.size >= THREADED_FROM:
+    """Ever longer chains. The number of threads changes how long they take, and nothing else."""
+    if target.size >= GROWN_FROM and len(lengths) > 1:
+        # With a thread each, all chains grow together.
         yield from _growing(target, lengths, target_accept, seed, bar, threads=CHAINS)
         return
+    position = target.start(np.random.default_rng(0))
+    seconds = min(repeat(lambda: target(position), number=1, repeat=10))
+    threads = min(CHAINS, cpu_count()) if seconds > THREADED_FROM_SECONDS else 1
     for length in _afresh(lengths):
-        yield from _growing(target, [length], target_accept, seed, bar, threads=1)
+        yield from _growing(target, [length], target_accept, seed, bar, threads)
 
 
 def _growing(
@@ -105,6 +139,7 @@ def _growing(
     nutpie = quietly_import("nutpie")
     # nutpie asks for one recorder for each chain, and may ask for some that it never uses.
     numbers = count()
+    needed = TUNING + lengths[0]
     steps_by_recorder = Counter(dict.fromkeys(range(CHAINS), 0))
 
     def steps_taken() -> np.ndarray:
@@ -115,6 +150,9 @@ def _growing(
 
         def record(position: np.ndarray) -> dict[str, np.ndarray]:
             steps_by_recorder[number] += 1
+            # A chain that is ahead leaves the cores to the others.
+            if steps_by_recorder[number] > needed + 1:
+                time.sleep(SECONDS_OF_REST)
             return {"position": position.copy()}
 
         return record
@@ -135,6 +173,7 @@ def _growing(
         chains=CHAINS,
         cores=threads,
         target_accept=target_accept,
+        maxdepth=MAX_DEPTH,
         seed=seed,
         progress_bar=False,
         save_warmup=False,
@@ -177,14 +216,15 @@ def _by_pymc(
         def show(steps: Any = steps, length: int = length, **_: Any) -> None:
             bar.show(next(steps), CHAINS * (TUNING + length))
 
-        with mcmc.no_word_of_blas():
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
             trace = pm.sample(
                 model=model,
                 draws=length,
                 tune=TUNING,
                 chains=CHAINS,
                 cores=1,
-                step=pm.NUTS(model=model, target_accept=target_accept),
+                step=pm.NUTS(model=model, target_accept=target_accept, max_treedepth=MAX_DEPTH),
                 initvals=[{"position": target.start(rng)} for _ in range(CHAINS)],
                 random_seed=seed,
                 progressbar=False,
@@ -201,6 +241,6 @@ def _afresh(lengths: Sequence[int]) -> Sequence[int]:
 
 def _beginning(trace: Any, length: int) -> tuple[np.ndarray, Any]:
     """The positions and the sampler's statistics in the first draws of each chain."""
-    positions = mcmc.as_dataset(trace["posterior"])["position"].values[:, :length]
-    stats = mcmc.as_dataset(trace["sample_stats"])[["diverging", "energy"]]
-    return positions, stats.isel(draw=slice(length)).drop_attrs()
+    positions = trace["posterior"]["position"].values[:, :length]
+    stats = {name: (DRAW, trace["sample_stats"][name].values[:, :length]) for name in STATISTICS}
+    return positions, label_draws(**stats)

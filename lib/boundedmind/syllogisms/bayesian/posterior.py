@@ -127,7 +127,10 @@ class Posterior(Fit):
 
     @property
     def idata(self) -> Any:
-        """ArviZ's own container, for `az.summary`, `az.loo` and the like."""
+        """ArviZ's own container, as in `az.loo(fit.idata)`. A group's fit has one too.
+
+        What `loo` leaves out is a syllogism in a pooled fit, and a person in a hierarchical one.
+        """
         arrays = self.arrays
         # A pooled group's is computed only now, since it is large and seldom needed.
         if "log_likelihood" not in arrays and self.method == "bayes":
@@ -168,7 +171,8 @@ class Posterior(Fit):
     def population(self, name: str) -> pd.DataFrame:
         """A hierarchical model's "centre", "spread", "correlation", "effect" or "slope_spread".
 
-        These are on the scale of scores, which for PHM are the probits of its tree's branches.
+        These describe scores, which for PHM are the probits of its tree's branches, and the centre
+        is Φ of the mean score. `summary`, `people` and `effects` are in the parameters' own units.
         """
         if name not in self.arrays["posterior"]:
             raise InputError(
@@ -187,7 +191,8 @@ class Posterior(Fit):
         if not self._has_effects:
             raise InputError(
                 'Effects need a design. Fit with method="hierarchical" and a formula, by or '
-                "covariates, and leave the population at its default."
+                "covariates, leave the population at its default, and ask the fit of the whole "
+                "study, not that of a group."
             )
         return _described(self.arrays["posterior"]["change"])
 
@@ -388,12 +393,13 @@ def _arrays_of_group(arrays: dict[str, Any], position: int) -> dict[str, Any]:
         of_group["predictions"] = arrays["predictions"].isel(scope=[1 + position])
     if "answers" in arrays["log_likelihood"]:
         label = arrays["posterior"]["group"].values[position]
-        of_group["log_likelihood"] = _of_members(arrays["log_likelihood"], arrays["people"], label)
+        logs = arrays.get("group_likelihood", arrays["log_likelihood"])
+        of_group["log_likelihood"] = _of_members(logs, arrays["people"], label)
     return of_group
 
 
 def _of_members(logs: Any, people: Any, label: str) -> Any:
-    """The log likelihood of each person in a group. It covers any answers in other groups too."""
+    """The log likelihood of each person in a group."""
     is_member = people["group"].values == label
     if "person" in logs.coords:
         is_member = np.isin(logs["person"].values, people["person"].values[is_member])

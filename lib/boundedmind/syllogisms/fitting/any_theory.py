@@ -14,6 +14,7 @@ from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import SYLLOGISMS
 from boundedmind.syllogisms.theories.model import Model, even_scores, slopes
+from boundedmind.syllogisms.theories.ranges import FURTHEST_SCORE
 
 # From tables (..., syllogisms, answers) and what was observed, to one number for each table.
 Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -21,8 +22,6 @@ Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 # The search starts from the best few of some evenly spread points.
 CANDIDATES = 64
 STARTS = 4
-# Scores stay within this, which is a few parts in a billion from the end of a range.
-FURTHEST_SCORE = 6.0
 SEARCH_OPTIONS = {"ftol": 1e-14, "gtol": 1e-9, "maxiter": 500}
 # Losses closer than this are taken as equal.
 SAME_LOSS = 1e-7

@@ -7,14 +7,15 @@ from boundedmind.errors import InputError
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.theory import Theory
 
 
-def simulate(table: Table, people: pd.DataFrame, rng: np.random.Generator) -> Study:
+def simulate(table: Table | Theory, people: pd.DataFrame, rng: np.random.Generator) -> Study:
     """A study in which each row of parameters answers every syllogism once, in random order.
 
     `people` has a column for each of the table's parameters, and its index gives their ids.
     """
-    if sorted(table.syllogisms) != sorted(SYLLOGISMS):
+    if isinstance(table, Table) and sorted(table.syllogisms) != sorted(SYLLOGISMS):
         raise InputError("A simulated study asks the 64 classic syllogisms. Give a table of those.")
     chances = np.stack(
         [table(p).loc[list(SYLLOGISMS)].to_numpy() for p in people.to_dict("records")]

@@ -20,6 +20,8 @@ Range = tuple[float, float]
 # The prior standard deviation of a parameter with no ends, and of the log of one with one end.
 OPEN_SCALE = 3.0
 HALF_OPEN_SCALE = 1.5
+# Searches stay within this score, which is a part in a billion from the end of a closed range.
+FURTHEST_SCORE = 6.0
 # A limit is redundant if the others keep its slack above minus this.
 NEGLIGIBLE = 1e-9
 # Results have columns and axes of these names.

@@ -2,6 +2,8 @@
 
 import traceback
 from collections.abc import Callable, Mapping
+from functools import partial
+from inspect import unwrap
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +63,17 @@ def checked_table(
     return table.clip(0, 1)
 
 
+def plain_function(function: Any) -> Any:
+    """The function behind a partial, a decorator, or an object that can be called."""
+    while isinstance(function, partial):
+        function = function.func
+    function = unwrap(function)
+    return function if hasattr(function, "__code__") else function.__call__
+
+
 def place_of(frames: traceback.StackSummary, function: Function) -> str:
     """The last of some calls that lies in the function's own file, as "mine.py, line 12"."""
-    file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    file = getattr(getattr(plain_function(function), "__code__", None), "co_filename", None)
     own = [frame for frame in frames if frame.filename == file]
     if not own:
         return ""

@@ -16,6 +16,7 @@ import numpy as np
 from scipy import special
 
 from boundedmind.syllogisms.theories.recording import Recorded, cell_by_cell, holds_stand_ins
+from boundedmind.syllogisms.theories.returns import plain_function
 
 LIBRARIES = ("math", "numpy", "scipy", "scipy.special")
 # What a file has without importing it.
@@ -25,7 +26,7 @@ BUILT_IN = ("max", "min", "float")
 @contextmanager
 def in_place_of_originals(function: Callable[..., Any]) -> Iterator[None]:
     """Within the block, the global names of the function's file point to the versions here."""
-    names = getattr(function, "__globals__", {})
+    names = getattr(plain_function(function), "__globals__", {})
     before = dict(names)
     visible = {name: getattr(builtins, name) for name in BUILT_IN} | before
     changed = {name: _recordable(value) for name, value in visible.items()}
@@ -118,12 +119,22 @@ def _clip(values: Any, low: Any, high: Any) -> Any:
 
 
 def _softmax(scores: Any, axis: int | None = None) -> np.ndarray:
-    weights = _array(cell_by_cell(np.exp, scores))
+    weights = _array(cell_by_cell(np.exp, _array(scores) - _largest(scores, axis)))
     return weights / weights.sum(axis=axis, keepdims=True)
 
 
 def _log_sum_exp(scores: Any, axis: int | None = None) -> Any:
-    return cell_by_cell(np.log, cell_by_cell(np.exp, scores).sum(axis=axis))
+    largest = _largest(scores, axis)
+    total = cell_by_cell(np.exp, _array(scores) - largest).sum(axis=axis, keepdims=True)
+    return (largest + cell_by_cell(np.log, total)).squeeze(axis)[()]
+
+
+def _largest(scores: Any, axis: int | None) -> np.ndarray:
+    """What is subtracted from scores so that their exponentials cannot overflow."""
+    cells = _array(scores)
+    if axis is None:
+        return _array(reduce(np.maximum, cells.flat)).reshape([1] * cells.ndim)
+    return np.frompyfunc(np.maximum, 2, 1).reduce(cells, axis=axis, keepdims=True)
 
 
 def _log(value: Any, base: Any = math.e) -> Any:

@@ -1,11 +1,12 @@
 """Making a `Model` of a user's function, or of an affine table."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from boundedmind.errors import InputError
 from boundedmind.syllogisms.table import LIMIT_DECIMALS, Table
@@ -13,7 +14,12 @@ from boundedmind.syllogisms.task import ANSWER_COUNTS, ANSWERS, SYLLOGISMS
 from boundedmind.syllogisms.theories import returns, stand_ins
 from boundedmind.syllogisms.theories.model import Model, Unrecorded, even_scores
 from boundedmind.syllogisms.theories.program import Program
-from boundedmind.syllogisms.theories.ranges import Range, within_limits, within_ranges
+from boundedmind.syllogisms.theories.ranges import (
+    FURTHEST_SCORE,
+    Range,
+    within_limits,
+    within_ranges,
+)
 from boundedmind.syllogisms.theories.recording import NotRecordable, Recorder
 
 # A function is checked, and its program is tested against it, at this many points.
@@ -37,26 +43,31 @@ def model_of_function(
     expected = np.array([table(values) for values in probes])
     probabilities: Program | Unrecorded
     try:
-        probabilities = _program(function, name, answers, tuple(ranges), probes, expected)
+        probabilities, decision = _recorded(function, name, answers, dict(zip(ranges, probes[0])))
+        agrees = np.allclose(probabilities(probes).clip(0, 1), expected, rtol=0, atol=AGREEMENT)
+        if decision is not None and not (agrees and _agrees_far_out(probabilities, table, link)):
+            raise NotRecordable(f"it decides something by a parameter's value{decision}")
+        if not agrees:
+            raise NotRecordable(
+                "its result is not plain arithmetic on the parameters, or a step is no number, as "
+                "when one side of an np.where takes the root of a negative value"
+            )
     except NotRecordable as obstacle:
         reason = (
             f"{name} can be fitted by mle or rmse and compared, but a posterior needs its slopes, "
             f"and {obstacle}. With parameters, use arithmetic, exp, log, sqrt, max, min, np.where, "
-            "expit, ndtr and softmax. An `if` may ask about the syllogism, but not a parameter."
+            "and scipy.special's expit, ndtr (for norm.cdf) and softmax. In other files, write "
+            "np.exp for math.exp. Collect a row in a list or a dict, not in an array of plain "
+            "numbers. An `if` may ask about the syllogism, but not about a parameter."
         )
         probabilities = Unrecorded(table, reason)
     return Model(name, tuple(ranges), answers, link, probabilities)
 
 
-def _program(
-    function: returns.Function,
-    name: str,
-    answers: tuple[str, ...],
-    parameters: tuple[str, ...],
-    probes: np.ndarray,
-    expected: np.ndarray,
-) -> Program:
-    """The function's arithmetic, which must give the `expected` table at each of the `probes`."""
+def _recorded(
+    function: returns.Function, name: str, answers: tuple[str, ...], values: Mapping[str, float]
+) -> tuple[Program, str | None]:
+    """The function's arithmetic at some values, and where it first decided anything by them."""
     decisions: list[str] = []
 
     def note_first_decision() -> None:
@@ -64,7 +75,7 @@ def _program(
             decisions.append(returns.place_of(traceback.extract_stack(), function))
 
     recorder = Recorder(note_first_decision)
-    p = dict(zip(parameters, recorder.inputs(probes[0])))
+    p = dict(zip(values, recorder.inputs(list(values.values()))))
     try:
         with stand_ins.in_place_of_originals(function), np.errstate(all="ignore"):
             rows = [
@@ -76,12 +87,25 @@ def _program(
         place = returns.place_of(traceback.extract_tb(error.__traceback__), function)
         raise NotRecordable(f"one step{place} works only on plain numbers") from error
 
-    program = recorder.program(rows)
-    if not np.allclose(program(probes).clip(0, 1), expected, rtol=0, atol=AGREEMENT):
-        if decisions:
-            raise NotRecordable(f"it decides something by a parameter's value{decisions[0]}")
-        raise NotRecordable("its result is not plain arithmetic on the parameters")
-    return program
+    return recorder.program(rows), decisions[0] if decisions else None
+
+
+def _agrees_far_out(
+    program: Program, table: Callable[[np.ndarray], np.ndarray], link: Program
+) -> bool:
+    """Whether the one path that was recorded is right as far out as any fit could go."""
+    size = link.outputs.size
+    spread_out = 2 * ndtr(even_scores(PROBES, size)) - 1
+    directions = np.vstack([spread_out, np.eye(size), -np.eye(size)])
+    for values in link(FURTHEST_SCORE * directions):
+        try:
+            gaps = abs(program(values) - table(values))
+        except InputError:
+            continue  # The function itself overflows here.
+        # Where the program overflows, a whole row is spoiled, and says nothing of the path.
+        if (gaps.max(axis=1) > AGREEMENT).any():
+            return False
+    return True
 
 
 @lru_cache

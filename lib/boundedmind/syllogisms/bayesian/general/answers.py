@@ -26,6 +26,10 @@ class Answers(NamedTuple):
         unit, syllogism, answer = np.nonzero(counts)
         return cls(unit, syllogism, answer, counts[unit, syllogism, answer].astype(float))
 
+    def of_units(self, chosen: np.ndarray) -> "Answers":
+        """The answers of the units for which `chosen` is true."""
+        return Answers(*(values[chosen[self.unit]] for values in self))
+
     @classmethod
     def of_trials(cls, study: Study, design: Design, answers: int) -> "Answers":
         """From the single trials that the design describes."""

@@ -25,16 +25,24 @@ def check_studies(
     """Do studies of new people, with the same trials, look like the real one?
 
     Answers are tallied in ten kinds, as in `people.checks`. "means" and "covariances" are those of
-    people's tallies. "effects" is how the tallies go with each column of the design.
+    people's tallies. "effects" is how the tallies go with each column of the design, and how their
+    spread does with each column that varies between people.
     """
     columns = design.matrix(design.units, design.columns[1:])
+    of_levels = design.between[:, design.slots == 0]
+    to_coefficients = np.linalg.pinv(of_levels)
     people = _summing(design.owner, len(design.people))
 
     def statistics(study: Answers) -> dict[str, np.ndarray]:
         kinds = _tally_of_cell(len(model.answers))[study.syllogism, study.answer]
         by_unit = _summing(study.unit, len(design.units)) @ (study.times[:, None] * kinds)
-        found = moments(people @ by_unit)
-        return found | {"effects": (columns.T @ by_unit).ravel()} if columns.size else found
+        by_person = people @ by_unit
+        found = moments(by_person)
+        if columns.size:
+            unexplained = by_person - of_levels @ (to_coefficients @ by_person)
+            of_spreads = of_levels[:, 1:].T @ unexplained**2
+            found["effects"] = np.concatenate([columns.T @ by_unit, of_spreads]).ravel()
+        return found
 
     unit, syllogism = _trials_asked(answers)
     simulated = []

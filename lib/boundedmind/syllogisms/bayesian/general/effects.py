@@ -97,7 +97,7 @@ class Imagined:
 
 
 def in_words(design: Design, column: Column) -> str:
-    """What an effect compares, as in "arm b against a, in the effect of a step of 1 in trial"."""
+    """What an effect compares, as in "arm b against a on the effect of a step of 1 in trial"."""
     parts = []
     for code in column:
         variable = design.variables[code.variable]
@@ -106,4 +106,4 @@ def in_words(design: Design, column: Column) -> str:
         else:
             level = variable.levels[code.level]
             parts.append(f"{variable.name} {level} against {variable.levels[0]}")
-    return ", in the effect of ".join(parts)
+    return " on the effect of ".join(parts)

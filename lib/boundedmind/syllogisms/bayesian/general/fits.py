@@ -1,7 +1,7 @@
 """The hierarchical and the pooled fit of any theory."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from boundedmind.syllogisms.bayesian.general import checks, effects, evidence, f
 from boundedmind.syllogisms.bayesian.general.answers import Answers, as_work
 from boundedmind.syllogisms.bayesian.general.density import Density
 from boundedmind.syllogisms.bayesian.general.design import Design
+from boundedmind.syllogisms.bayesian.general.draws import Draws
 from boundedmind.syllogisms.bayesian.general.effects import Imagined
 from boundedmind.syllogisms.bayesian.general.labelling import in_chains
 from boundedmind.syllogisms.bayesian.labelling import DRAW, assemble, label_draws, label_parameters
@@ -87,6 +88,10 @@ def fit_people(
         "people": people.assign(rate=_raw_rates(model, groups or {"": study}, people)),
         "predictions": labelling.label_predictions(model, tables),
     }
+    if people.sizes["unit"] > len(design.people):
+        arrays["group_likelihood"] = _likelihood_by_group(
+            model, density, answers, found, members, rng
+        )
     about = _about("hierarchical", model, run.diagnostics, prior, seed) | {
         "population": "trait",
         "covariates": list(covariates),
@@ -121,21 +126,26 @@ def fit_everyone_alike(
     def labelled(positions: np.ndarray) -> Any:
         return label_parameters([model.link(positions)], [], model.parameters)
 
-    runs = []
-    for number, part in enumerate((study, *groups.values())):
+    def run_on(part: Study, number: int, length: int | None) -> nuts.Run:
         table = part.counts(n_answers).reindex(index=SYLLOGISMS, columns=model.answers).fillna(0)
         answers = Answers.of_counts(table.to_numpy()[None])
         density = density_of(model, design, answers, prior, people_differ=False)
-        runs.append(nuts.sample(density, labelled, seed + number, draws, progress))
+        return nuts.sample(density, labelled, seed + number, length, progress)
 
+    parts = [study, *groups.values()]
+    runs = [run_on(part, number, draws) for number, part in enumerate(parts)]
     # Draws of different groups are subtracted from each other, so there must be as many of each.
     length = max(run.positions.shape[1] for run in runs)
-    kept = np.arange(length)
-    values = [model.link(run.positions.take(kept, axis=1, mode="wrap")) for run in runs]
+    for number, part in enumerate(parts):
+        if runs[number].positions.shape[1] < length:
+            runs[number] = run_on(part, number, length)
+
+    values = [model.link(run.positions) for run in runs]
     every = np.linspace(0, mcmc.CHAINS * length - 1, PREDICTED_TABLES).astype(int)
     tables = [model.probabilities(np.concatenate(scope)[every]).clip(0, 1) for scope in values]
     arrays = {
         "posterior": label_parameters(values, list(groups), model.parameters),
+        "sample_stats": runs[0].stats,
         "log_likelihood": syllogism_log_likelihood(counts, values[0], model),
         "predictions": labelling.label_predictions(model, tables),
     }
@@ -168,6 +178,23 @@ def _design_and_answers(
     study.proportions(n_answers)  # refuses nine answers where no direction was recorded
     design, notices = formulas.design_of(study, formula, by, covariates)
     return design, Answers.of_trials(study, design, n_answers), notices
+
+
+def _likelihood_by_group(
+    model: Model,
+    density: Density,
+    answers: Answers,
+    draws: Draws,
+    members: dict[str, np.ndarray],
+    rng: np.random.Generator,
+) -> Any:
+    """Where people are in several groups: the log likelihood of their answers in each."""
+    logs = []
+    for chosen in members.values():
+        of_group = replace(density, work=as_work(model.program, answers.of_units(chosen)))
+        present = np.unique(density.design.owner[chosen])
+        logs.append(evidence.person_log_likelihood(of_group, draws, rng)[:, present])
+    return label_draws(answers=((*DRAW, "unit"), in_chains(np.hstack(logs))))
 
 
 def _about(

@@ -1,5 +1,7 @@
 """From a formula such as "arm * trial", or from columns of groups and covariates, to a design."""
 
+import ast
+import re
 import warnings
 from collections.abc import Sequence
 from itertools import combinations
@@ -20,7 +22,10 @@ MAX_COLUMNS = 40
 MAX_OWN_COLUMNS = 8
 # A number that varies within people is split in two if their means hold this much of its variance.
 SHARE_BETWEEN_PEOPLE = 0.05
-EXAMPLE = 'Write the columns that may matter, as in "arm * trial" or "sitting + log(rt)".'
+# A value this many standard deviations from the mean gets a notice.
+OUTLYING = 8
+IN_BACKTICKS = r"`([^`]*)`"
+EXAMPLE = 'Write the columns that may matter, as in "arm * trial" or "`working memory` + log(rt)".'
 
 
 def design_of(
@@ -48,6 +53,7 @@ def design_of(
     for variable in _means_of_people(list(variables.values()), person, notices):
         variables[variable.name] = variable
         terms.append((variable.name,))
+    notices += _on_outliers(list(variables.values()))
     design = Design(pd.Index(people), person, variables, terms)
     _check_size(design)
     _check_rank(design)
@@ -108,7 +114,7 @@ def _evaluated(factor: Any, study: Study, notices: list[str]) -> Variable:
         return _as_variable(name, _values(study, name, notices), sort=True)
 
     alone = SimpleFormula([FormulaTerm([factor])])
-    needed = sorted(map(str, alone.required_variables))
+    needed = _columns_in(name)
     table = pd.DataFrame({column: _values(study, column, notices) for column in needed})
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -125,6 +131,20 @@ def _evaluated(factor: Any, study: Study, notices: list[str]) -> Variable:
     values = matrix.to_numpy(float).ravel()
     _check_finite(study, name, values)
     return Variable(name, values)
+
+
+def _columns_in(expression: str) -> list[str]:
+    """The names in an expression that are no functions. A name with spaces is `in backticks`.
+
+    formulaic's own list of required variables misses those inside scale(...) and center(...).
+    """
+    from formulaic.transforms import TRANSFORMS
+
+    quoted = re.findall(IN_BACKTICKS, expression)
+    nodes = list(ast.walk(ast.parse(re.sub(IN_BACKTICKS, "(0)", expression))))
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]
+    return sorted({*quoted, *(name for name in names if name not in TRANSFORMS)})
 
 
 def _from_indicators(name: str, indicators: np.ndarray, state: Any) -> Variable:
@@ -220,6 +240,24 @@ def _means_of_people(
     return means
 
 
+def _on_outliers(variables: list[Variable]) -> list[str]:
+    """A few values far from the rest decide a slope, and slow the sampler down."""
+    notices = []
+    for variable in variables:
+        values = variable.values
+        if variable.levels or len(np.unique(values)) <= 2:
+            continue
+        furthest = values[abs(values - values.mean()).argmax()]
+        distance = abs(furthest - values.mean()) / values.std()
+        if distance > OUTLYING:
+            notices.append(
+                f'"{variable.name}" reaches {furthest:g}, which is {distance:.0f} standard '
+                "deviations from its mean, so a few trials may decide its effect. For response "
+                "times, log(...) suits better and is quicker to fit."
+            )
+    return notices
+
+
 def _check_size(design: Design) -> None:
     for columns, most, what in [
         (design.columns, MAX_COLUMNS, "effects"),
@@ -240,7 +278,7 @@ def _check_rank(design: Design) -> None:
     for position, column in enumerate(design.columns):
         if np.linalg.matrix_rank(matrix[:, : position + 1]) <= position:
             raise InputError(
-                f'The data cannot tell "{design.label(column)}" from the terms before it: it '
-                "repeats them, or some combination of labels has no trials. Leave a term out, as "
-                'by writing "a + b" for "a * b".'
+                f'The data cannot tell "{":".join(code.variable for code in column)}" from the '
+                "terms before it: it repeats them, or some combination of labels has no trials. "
+                'Leave a column out, or fit columns without crossing them, as --formula "a + b".'
             )

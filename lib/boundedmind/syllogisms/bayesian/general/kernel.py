@@ -9,15 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from scipy.special import ndtr
 
 from boundedmind.syllogisms.theories.program import Operation
 
 LANES = 64
 ROOT_OF_TWO = math.sqrt(2)
 ROOT_OF_TWO_PI = math.sqrt(2 * math.pi)
+# Φ would take most of a fit's time. Looked up near these knots, it is right to nine digits.
+LAST_KNOT = 8
+KNOTS_PER_UNIT = 128
+KNOTS = np.linspace(-LAST_KNOT, LAST_KNOT, 2 * LAST_KNOT * KNOTS_PER_UNIT + 1)
+CDF_AT_KNOTS = ndtr(KNOTS)
+DENSITY_AT_KNOTS = np.exp(-(KNOTS**2) / 2) / ROOT_OF_TWO_PI
 
 # Releasing the GIL lets chains run side by side. Dividing by 0 gives infinity, as in NumPy.
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"arcp", "contract"})
 
 
 class Work(NamedTuple):
@@ -43,14 +50,25 @@ class Work(NamedTuple):
 
 @compiled
 def normal_cdf(x: float) -> float:
-    """Φ(x)."""
-    return math.erfc(-x / ROOT_OF_TWO) / 2
+    """Φ(x), by Taylor's series from the nearest knot."""
+    if not abs(x) < LAST_KNOT:
+        return math.erfc(-x / ROOT_OF_TWO) / 2
+    knot = int((x + LAST_KNOT) * KNOTS_PER_UNIT + 0.5)
+    z = KNOTS[knot]
+    d = x - z
+    series = 1 - d * (z / 2 - d * ((z * z - 1) / 6 - d * z * (z * z - 3) / 24))
+    return CDF_AT_KNOTS[knot] + DENSITY_AT_KNOTS[knot] * d * series
 
 
 @compiled
 def normal_density(x: float) -> float:
-    """The derivative of Φ."""
-    return math.exp(-x * x / 2) / ROOT_OF_TWO_PI
+    """The derivative of `normal_cdf`."""
+    if not abs(x) < LAST_KNOT:
+        return math.exp(-x * x / 2) / ROOT_OF_TWO_PI
+    knot = int((x + LAST_KNOT) * KNOTS_PER_UNIT + 0.5)
+    z = KNOTS[knot]
+    d = x - z
+    return DENSITY_AT_KNOTS[knot] * (1 - d * (z - d * (z * z - 1 - d * z * (z * z - 3) / 3) / 2))
 
 
 @compiled
