@@ -105,6 +105,14 @@ def test_a_saved_fit_of_format_1_is_the_population(command, tmp_path):
     assert saved["plans"][0] == pytest.approx(stored["plans"][0])
 
 
+def test_a_small_or_doubtful_pilot_is_said_to_be_so():
+    assert not bm.plan_study(like_rg16(), **ONE_PLAN).notices
+    doubtful = like_rg16(n_participants=8, notices=["It fits poorly."])
+    poor_fit, small = bm.plan_study(doubtful, **ONE_PLAN).notices
+    assert poor_fit == "In the pilot: It fits poorly."
+    assert "8 people" in small
+
+
 def test_a_beta_pilot_keeps_its_means():
     centre = np.array([0.8, 0.5, 0.4, 0.3, 0.2, 0.1])
     result = bm.plan_study(pilot_with(centre, np.full(len(BRANCHES), 0.5)), trials=16)

@@ -21,6 +21,8 @@ from boundedmind.syllogisms.variants import PHM
 if TYPE_CHECKING:
     from boundedmind.syllogisms.bayesian.posterior import Posterior
 
+# The variance of so many people has a standard error of a third of its size, and so has a plan.
+SMALL_PILOT = 20
 NO_CORRELATIONS = (
     "The pilot has the beta population, so the plan takes people's branches for uncorrelated. "
     "To use their correlations, fit the pilot with --population trait."
@@ -56,7 +58,7 @@ def from_fit(fit: "Posterior") -> Pilot:
     posterior = fit.arrays["posterior"]
     model = fit.theory or _phm(len(fit.observed.columns))
     centres = implications.flat(posterior, "centre")
-    notices = tuple(f"In the pilot: {notice}" for notice in fit.notices)
+    notices = _notices_of(fit)
 
     if "correlation" not in posterior:
         spreads = implications.flat(posterior, "spread")
@@ -93,6 +95,17 @@ def _like_betas(model: Model, means: np.ndarray, spreads: np.ndarray) -> Populat
     """Normal scores in place of Betas, since the fit that is planned for has normal scores."""
     location, variances = np.transpose(list(map(probit_normal, means, spreads)))
     return Population(model, location, np.diag(variances))
+
+
+def _notices_of(fit: "Posterior") -> tuple[str, ...]:
+    """What casts doubt on a pilot does so on the plan."""
+    notices = [f"In the pilot: {notice}" for notice in fit.notices]
+    if fit.n_participants and fit.n_participants < SMALL_PILOT:
+        notices.append(
+            f"A pilot of {fit.n_participants} people shows only roughly how people differ, so the "
+            "plan may be far off."
+        )
+    return tuple(notices)
 
 
 def _phm(answers: int) -> Model:

@@ -39,11 +39,14 @@ class Rehearsal:
         model = population.model
         scores = rng.multivariate_normal(population.location, population.covariance, people)
         candidates = population.scores(CANDIDATES)
+        given = rng.multinomial(1, model.tables(scores))
+        log_chances = np.log(model.tables(candidates).clip(min=LEAST_CHANCE))
+        # Single precision is ample for weights, and twice as quick.
         return cls(
             truth=pd.DataFrame(model.link(scores), columns=list(model.parameters)),
-            given=rng.multinomial(1, model.tables(scores)).astype(float),
-            candidates=model.link(candidates),
-            log_chances=np.log(model.tables(candidates).clip(min=LEAST_CHANCE)),
+            given=given.astype(np.float32),
+            candidates=model.link(candidates).astype(np.float32),
+            log_chances=log_chances.astype(np.float32),
         )
 
     def estimates(self, syllogisms: Sequence[str]) -> np.ndarray:

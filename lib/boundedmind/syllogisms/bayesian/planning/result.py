@@ -120,7 +120,7 @@ class Plan:
         return facts.rename(columns=headers).join(answers).rename_axis(None)
 
     def _caption(self) -> str:
-        who = "in both conditions" if self.paired else "in each of two groups"
+        who = "in a paired design" if self.paired else "in each of two groups"
         source = f"like those of {self.pilot} ({self.model}, {self.answers} answers)"
         if self.target is None:
             return f"Power with {self.rows[0].people:,} people {who}, {source}"
