@@ -56,6 +56,7 @@ SCENARIOS = {
     "two sittings": Scenario(times=2, trials=64, shifts=SHIFTS),
     "two sittings, no effect": Scenario(times=2, trials=64, shifts=0 * SHIFTS),
     "learning over trials": Scenario(times=32, trials=1, shifts=SHIFTS),
+    "trials, no effect": Scenario(times=32, trials=1, shifts=0 * SHIFTS),
 }
 
 

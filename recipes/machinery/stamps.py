@@ -25,6 +25,7 @@ LEFT_OUT = (
     "boundedmind.interrupts",
     "boundedmind.progress",
     "boundedmind.provenance",
+    "boundedmind.syllogisms.bayesian.presentation",
     "boundedmind.tables",
 )
 

@@ -96,14 +96,6 @@ def worst(runs: list[dict[str, float]]) -> dict[str, float]:
     }
 
 
-def in_a_sentence(diagnostics: dict[str, float]) -> str:
-    """The diagnostics as a result prints them."""
-    return (
-        f"Largest R-hat {diagnostics['r_hat']:.3f}, smallest effective sample "
-        f"{diagnostics['ess']:,.0f}, {diagnostics['divergences']:.0f} divergences."
-    )
-
-
 class Sampler:
     """A PyMC model, compiled once and run on any data of its shape. It uses nutpie if present."""
 

@@ -217,7 +217,8 @@ def _by_pymc(
             bar.show(next(steps), CHAINS * (TUNING + length))
 
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
+            # Neither slows a density that is compiled already.
+            warnings.filterwarnings("ignore", "PyTensor could not link|Numba will use object mode")
             trace = pm.sample(
                 model=model,
                 draws=length,

@@ -12,11 +12,11 @@ import pandas as pd
 import xarray as xr
 from scipy.special import gammaln, xlogy
 
-from boundedmind import tables
 from boundedmind.errors import InputError
 from boundedmind.files import writing
 from boundedmind.provenance import Provenance
-from boundedmind.syllogisms.bayesian.mcmc import in_a_sentence, quietly_import
+from boundedmind.syllogisms.bayesian import presentation
+from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.people import checks, implications
 from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, PAPERS_MODEL, Fit, in_words
 from boundedmind.syllogisms.phm import PARAMETERS
@@ -27,7 +27,6 @@ from boundedmind.syllogisms.variants import PHM
 INTERVAL = (0.025, 0.975)
 # A predictive check thins the draws to about this many, and simulates one study from each.
 SIMULATED_STUDIES = 1000
-SMALL_EFFECT = 0.01
 # A file of this format holds its theory's arithmetic. One of format 1 is always of PHM.
 SAVED_WITH_A_THEORY = 2
 # What the fit of a group does not take over from that of the whole study.
@@ -188,17 +187,13 @@ class Posterior(Fit):
         A label is set against its first level, and a number takes a step of 1. The other columns
         stay as they were in the study. An interaction is the change in such a change.
         """
-        if not self._has_effects:
+        if "change" not in self.arrays["posterior"]:
             raise InputError(
                 'Effects need a design. Fit with method="hierarchical" and a formula, by or '
                 "covariates, leave the population at its default, and ask the fit of the whole "
                 "study, not that of a group."
             )
         return _described(self.arrays["posterior"]["change"])
-
-    @property
-    def _has_effects(self) -> bool:
-        return "change" in self.arrays["posterior"]
 
     def differences(self) -> pd.DataFrame:
         """For each pair of groups, the second's parameters minus the first's."""
@@ -258,71 +253,20 @@ class Posterior(Fit):
             result["differences"] = self.differences().reset_index().to_dict("records")
         if self.about.get("check"):
             result["check"] = self.about["check"]
-        return result | self._effects_as_records()
-
-    def _effects_as_records(self) -> dict[str, Any]:
-        """Without a formula, `effects` is on the probit scale, as programs of old expect it."""
-        records: dict[str, Any] = {}
-        if "effect" in self.arrays["posterior"]:
-            records["effects"] = self.population("effect").reset_index().to_dict("records")
-        if self._has_effects:
-            effects = self.effects().reset_index()
-            effects["contrast"] = effects.term.map(self.about["contrasts"])
-            records["parameter_effects"] = effects.to_dict("records")
-        if self.about.get("formula") and self._is_whole:
-            records["formula"] = self.about["formula"]
-            records["effects"] = records.pop("parameter_effects", [])
-        return records
-
-    @property
-    def _is_whole(self) -> bool:
-        """Whether this is the fit of a study, and not of one of its groups."""
-        return not self.about.get("is_group")
+        return result | presentation.effects_as_records(self)
 
     def __repr__(self) -> str:
-        sections = [super().__repr__()]
-        sections += [_titled(title, table) for title, table in self._contrasts().items()]
-        if self._verdicts():
-            sections.append("\n".join(self._verdicts()))
-        return "\n\n".join(sections)
+        tables = [presentation.titled(*shown) for shown in presentation.contrasts(self).items()]
+        verdicts = "\n".join(presentation.verdicts(self))
+        return "\n\n".join(filter(None, [super().__repr__(), *tables, verdicts]))
 
     def _repr_html_(self) -> str:
-        verdicts = [f"<p>{escape(sentence)}</p>" for sentence in self._verdicts()]
+        verdicts = [f"<p>{escape(sentence)}</p>" for sentence in presentation.verdicts(self)]
         return "\n".join([super()._repr_html_(), *verdicts])
 
     def _tables_in_words(self) -> dict[str, pd.DataFrame]:
-        contrasts = {title: in_words(table) for title, table in self._contrasts().items()}
-        return super()._tables_in_words() | contrasts
-
-    def _contrasts(self) -> dict[str, pd.DataFrame]:
-        """The differences between groups and the effects, each under its title."""
-        shown = {}
-        if len(self.groups) > 1:
-            by_pair = self.differences().groupby(["group", "minus"], sort=False)
-            for (second, first), pair in by_pair:
-                differences = pair.droplevel(["group", "minus"]).rename_axis(None)
-                shown[f"Differences between groups: {second} minus {first}"] = differences
-        # The effects of one column of groups are the differences above.
-        has_more = self.about["covariates"] or self.about.get("formula")
-        if self._has_effects and (has_more or len(self.about["by"]) > 1):
-            for term, effects in self.effects().groupby("term", sort=False):
-                title = f"Effect of {self.about['contrasts'][term]}"
-                shown[title] = effects.droplevel("term").rename_axis(None)
-        elif has_more and "effect" in self.arrays["posterior"]:
-            shown["Effects on the probit scale"] = self.population("effect")
-        return shown
-
-    def _verdicts(self) -> list[str]:
-        """Whether the sampler worked and whether the model fits, as far as that is known."""
-        sentences = []
-        if self.about["diagnostics"] and self._is_whole:
-            sentences.append(in_a_sentence(self.about["diagnostics"]))
-        if self.about.get("check"):
-            values = [
-                f"{name} {tables.p_value(row['p'])}" for name, row in self.about["check"].items()
-            ]
-            sentences.append(f"Predictive check, p: {', '.join(values)}.")
-        return sentences
+        contrasts = presentation.contrasts(self)
+        return super()._tables_in_words() | {key: in_words(contrasts[key]) for key in contrasts}
 
     def save(self, path: str | Path) -> None:
         """Write everything to one NetCDF file, which `open_fit` and `az.from_netcdf` read."""
@@ -416,9 +360,3 @@ def _described(draws: Any) -> pd.DataFrame:
 def _deviance(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
     """G² = 2 Σ n log(n / expected), summed over syllogisms and answers (the last two axes)."""
     return 2 * (xlogy(counts, counts) - xlogy(counts, expected)).sum(axis=(-2, -1))
-
-
-def _titled(title: str, table: pd.DataFrame) -> str:
-    """A table with four decimals, or more for values as small as the effect of one more trial."""
-    decimals = 6 if table.abs().max(axis=None) < SMALL_EFFECT else 4
-    return f"{title}\n{table.to_string(float_format=f'{{:.{decimals}f}}'.format)}"

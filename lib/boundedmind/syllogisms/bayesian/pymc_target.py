@@ -26,9 +26,11 @@ class _LogDensity(graph.Op):  # type: ignore[name-defined]
         outputs[0][0] = np.asarray(log_density)
         outputs[1][0] = gradient
 
-    def grad(self, inputs: list[Any], by_outputs: list[Any]) -> list[Any]:
-        _, gradient = self(inputs[0])
-        return [by_outputs[0] * gradient]
+    def pullback(self, inputs: list[Any], outputs: list[Any], by_outputs: list[Any]) -> list[Any]:
+        return [by_outputs[0] * outputs[1]]
+
+    # This is its name before PyTensor 3.
+    L_op = pullback
 
 
 def model_of(target: Target) -> Any:
