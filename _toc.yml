@@ -26,6 +26,12 @@ parts:
       - file: chapters/individuals/classes
       - file: chapters/individuals/retest
       - file: chapters/individuals/trust
+  - caption: Designs of your own
+    numbered: 1
+    chapters:
+      - file: chapters/individuals/change
+      - file: chapters/individuals/groups
+      - file: chapters/individuals/planning
   - caption: Judging by samples
     numbered: 1
     chapters:
@@ -43,6 +49,7 @@ parts:
     chapters:
       - file: chapters/theories/contest
       - file: chapters/theories/predicting
+      - file: chapters/theories/your-theory
   - caption: Joining the halves
     numbered: 1
     chapters:

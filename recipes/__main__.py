@@ -17,6 +17,7 @@ NAMES = [
     "calibration",
     "effect_coverage",
     "change",
+    "parting",
     "planning",
     "own_theory",
     "own_theory_contest",

@@ -63,9 +63,9 @@ def cross_check(differences: pd.DataFrame, raw: pd.DataFrame) -> str:
     ]
     return (
         f"The model and the raw rates part on {len(parted):,} of the {len(differences):,} "
-        f"differences. {' '.join(cases)} The model draws people towards their group and assumes "
-        "a shape for the population, and raw rates do neither. A conclusion that only one of "
-        "them supports is fragile, so report both."
+        f"differences. {' '.join(cases)} The model shares some parameters between syllogisms "
+        "and assumes a shape for the population, and raw rates do neither. A conclusion that only "
+        "one of them supports is fragile, so report both."
     )
 
 
