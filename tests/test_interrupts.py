@@ -18,13 +18,15 @@ START = "import os, signal, sys; signal.signal(signal.SIGINT, signal.default_int
 # The signal comes when the real sampler has started, however fast this machine is.
 WHILE_SAMPLING = """
     from threading import Timer
-    from boundedmind.syllogisms.bayesian.mcmc import Sampler
+    from boundedmind.progress import Progress
 
-    def sample(*arguments, real=Sampler._sample):
-        Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
-        return real(*arguments)
+    timer = Timer(1, os.kill, [os.getpid(), signal.SIGINT])
 
-    Sampler._sample = sample
+    def show(bar, done, total):
+        if done and timer.ident is None:
+            timer.start()
+
+    Progress.show = show
 """
 
 

@@ -77,7 +77,8 @@ def _with_text_marked(html: str, is_text: list[bool]) -> str:
 
 def _written(column: pd.Series) -> pd.Series:
     write = _writer(column)
-    return column.astype(object).map(write, na_action="ignore").fillna(MISSING)
+    written = column.astype(object).map(write, na_action="ignore")
+    return written.astype(object).fillna(MISSING)
 
 
 def _writer(column: pd.Series) -> Callable[[Any], str]:
@@ -90,7 +91,7 @@ def _writer(column: pd.Series) -> Callable[[Any], str]:
     if header in P_HEADERS:
         return p_value
     known = column.dropna()
-    places = 1 if known.abs().max() >= LARGE else 3
+    places = 1 if (known.abs() >= LARGE).any() else 3
     # A column that its author has rounded shows no more places than it has.
     fewest = next((n for n in range(places) if (known == known.round(n)).all()), places)
     return lambda value: f"{value:z,.{fewest}f}"

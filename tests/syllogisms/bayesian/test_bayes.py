@@ -81,12 +81,12 @@ from boundedmind import charts
 fit = bm.open_fit(sys.argv[1])
 for chart in charts.parameter_intervals, charts.predictive_check, charts.shrinkage:
     chart(fit).to_dict()
-print(len(fit.check()))
+print(*fit.check().index)
 for idata in fit.idata, az.from_netcdf(sys.argv[1]):
     print(az.loo(idata).n_data_points)
 """
     printed = subprocess.check_output([sys.executable, "-c", code, tmp_path / "fit.nc"], text=True)
-    assert printed.split() == ["2", "60", "60"]
+    assert printed.split() == ["means", "covariances", "effects", "60", "60"]
 
 
 def test_a_fit_saved_in_format_1_still_opens():

@@ -27,6 +27,7 @@ def test_plain_values():
         "format_version": 1,
         "data": "tiny",
         "method": "rmse",
+        "model": "phm",
         "answers": 2,
         "parameters": {"x": 0.5, "y": None},
         "rmse": pytest.approx(0.2 / np.sqrt(2)),
