@@ -47,3 +47,8 @@ def test_fits_and_comparisons_show_as_small_tables_in_words():
     assert "b&lt; minus a&lt;" in posterior and "97.5%" in posterior
     compared = bm.compare(trials, ["guessing"])._repr_html_()
     assert cells(compared)[:2] == [f"{1 / 9:.3f}", f"{np.log(9):.3f}"]
+
+
+def test_a_column_of_counts_may_have_none():
+    table = pd.DataFrame({"people": pd.array([None, None], dtype="Int64")})
+    assert cells(tables.as_html(table)) == ["–", "–"]
