@@ -20,6 +20,7 @@ from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
 from boundedmind.tools import theories
+from boundedmind.tools.commands.labels import on_labels
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.forms.remarks import POOLED
@@ -152,7 +153,9 @@ def fit(
     general = None
     if method in BAYESIAN and not has_fast_path:
         general = theories.as_model(theory, answers)
-    if notices := _idle_options(method, seed, prior, general) + _on_blank_labels(study, by):
+    notices = _idle_options(method, seed, prior, general)
+    notices += on_labels(study, study.grouping(by), _column_names(covariates), formula)
+    if notices:
         study = replace(study, notices=(*study.notices, *notices))
     if method in ESTIMATORS:
         return _point_fit(study, theory, answers, method, by)
@@ -233,17 +236,6 @@ def _idle_options(method: str, seed: int, prior: Prior | None, model: Model | No
         f"The prior's {name} has no effect on {what}."
         for name, what in unused.items()
         if prior is not None and getattr(prior, name) != getattr(UNIFORM, name)
-    ]
-
-
-def _on_blank_labels(study: Study, by: Groups) -> list[str]:
-    """Notices on trials that make a group without a name."""
-    blanks = {name: (study.labels([name]) == "").sum() for name in study.grouping(by)}
-    return [
-        f'{count:,} trials have no value of "{name}", and form a group of their own. To leave them '
-        f'out, add --where "{name}!=".'
-        for name, count in blanks.items()
-        if count
     ]
 
 
