@@ -28,6 +28,17 @@ WHILE_SAMPLING = """
 
     Progress.show = show
 """
+# A pooled fit by NUTS runs a compiled PyMC model, which shows no progress of ours.
+WHILE_PYMC_SAMPLES = """
+    from threading import Timer
+    from boundedmind.syllogisms.bayesian.mcmc import Sampler
+
+    def sample(*arguments, real=Sampler._sample):
+        Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        return real(*arguments)
+
+    Sampler._sample = sample
+"""
 
 
 def run(*programs, arguments=()):
@@ -44,14 +55,22 @@ def test_an_interrupt_that_a_library_swallows_is_raised_again():
         signal.signal(signal.SIGINT, previous)
 
 
-@pytest.mark.parametrize("call", ["main()", "main(sys.argv[1:])"])
-def test_an_interrupted_fit_leaves_the_old_one(tmp_path, call):
+@pytest.mark.parametrize(
+    ("call", "moment", "method"),
+    [
+        ("main()", WHILE_SAMPLING, ["--method=hierarchical"]),
+        ("main(sys.argv[1:])", WHILE_SAMPLING, ["--method=hierarchical"]),
+        ("main(sys.argv[1:])", WHILE_PYMC_SAMPLES, ["--method=bayes", "--sampler=nuts"]),
+    ],
+    ids=["as a command", "with arguments", "pooled"],
+)
+def test_an_interrupted_fit_leaves_the_old_one(tmp_path, call, moment, method):
     old = tmp_path / "old.nc"
     old.write_text("old")
     ended = run(
-        WHILE_SAMPLING,
+        moment,
         f"from boundedmind.tools.cli import main; sys.exit({call})",
-        arguments=["fit", "rg16", "--method=hierarchical", "--draws=20000", f"--save={old}"],
+        arguments=["fit", "rg16", *method, "--draws=20000", f"--save={old}"],
     )
     assert (ended.returncode, ended.stdout) == (130, "")
     assert "Traceback" not in ended.stderr
