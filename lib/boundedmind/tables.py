@@ -41,6 +41,12 @@ def result_as_html(
     return "\n".join(parts)
 
 
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows, labels included, with None for NaN, which JSON lacks."""
+    table = table.reset_index()
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
 def p_value(p: float) -> str:
     """A p-value as journals print it.
 

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import fill
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from boundedmind import datasets, tables
 from boundedmind.errors import choose
+from boundedmind.intervals import TrialMean as TrialMean
+from boundedmind.intervals import trial_interval as trial_interval
 from boundedmind.provenance import lead_json, lead_sentences, lead_text
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.prediction import scoring
@@ -22,41 +23,9 @@ from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism
 MEASURES = {"accuracy": scoring.accuracy, "log_loss": scoring.log_loss}
 LOWER_IS_BETTER = ("log_loss",)
 
-# The quantile at the upper end of a 95% interval.
-UPPER_QUANTILE = 0.975
-# A standard error below this is 0 but for rounding.
-NO_SPREAD = 1e-9
 STEPS_IN_A_BLOCK = 8
 CALIBRATION_BINS = 10
 NOTE_WIDTH = 76
-
-
-class TrialMean(NamedTuple):
-    """A mean over trials, and the ends of its 95% interval."""
-
-    mean: float
-    low: float
-    high: float
-
-
-def trial_interval(values: np.ndarray, person: np.ndarray) -> TrialMean:
-    """The mean over trials with a 95% interval that takes people, not trials, as independent.
-
-    `person` numbers the person of each value. The standard error is the cluster-robust one, so
-    if everyone has as many trials, this is the t interval of the people's means. There is no
-    interval (NaN) if people do not differ at all, since nothing then shows how much they could.
-    """
-    mean = float(values.mean())
-    n_people = len(np.unique(person))
-    if n_people < 2:
-        return TrialMean(mean, np.nan, np.nan)
-    deviation_of_person = np.bincount(person, weights=values - mean)
-    variance_of_total = (deviation_of_person**2).sum() * n_people / (n_people - 1)
-    standard_error = np.sqrt(variance_of_total) / len(values)
-    if standard_error < NO_SPREAD:
-        return TrialMean(mean, np.nan, np.nan)
-    margin = stats.t.ppf(UPPER_QUANTILE, df=n_people - 1) * standard_error
-    return TrialMean(mean, mean - margin, mean + margin)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,13 +183,13 @@ class Comparison:
             "n_participants": self.trials._person.nunique(),
             "n_trials": len(self.trials),
             **self.settings,
-            "models": _records(self.scores()),
-            "without_adapting": _records(self.scores(adapt=False)),
-            "by_validity": _records(self.by("validity")),
-            "by_figure": _records(self.by("figure")),
-            "calibration": _records(self.calibration()),
-            "ceiling": _records(self.ceiling()),
-            "best_theories": _records(self.best_theories()),
+            "models": tables.records(self.scores()),
+            "without_adapting": tables.records(self.scores(adapt=False)),
+            "by_validity": tables.records(self.by("validity")),
+            "by_figure": tables.records(self.by("figure")),
+            "calibration": tables.records(self.calibration()),
+            "ceiling": tables.records(self.ceiling()),
+            "best_theories": tables.records(self.best_theories()),
             "notices": list(self.notices),
         }
         return lead_json(self.study.provenance, result)
@@ -313,12 +282,6 @@ def _mean_gaps(calibration: pd.DataFrame) -> pd.DataFrame:
     total_gap = (gaps * calibration.n).groupby("name").sum()
     total_size = calibration.n.groupby("name").sum()
     return (total_gap / total_size).sort_values().to_frame("gap")
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """A table's rows, labels included, with None for NaN, which JSON lacks."""
-    table = table.reset_index()
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _as_text(table: pd.DataFrame) -> str:

@@ -116,7 +116,7 @@ class Beliefs:
         n_people, n_answers, _ = outlook.chances.shape
         likelihood = outlook.chances[np.arange(n_people), answers]
         posterior = likelihood / likelihood.sum(axis=1, keepdims=True)
-        z_mean, z_cov = _moments(_standard_points(n_answers), posterior)
+        z_mean, z_cov = _moments(standard_points(n_answers), posterior)
 
         # Before the answer, z had the mean 0 and the covariance I. The strengths follow its
         # change by their regression on it.
@@ -140,7 +140,7 @@ class Beliefs:
         with_strengths = design @ self.cov
         covariance = with_strengths @ design.mT + JITTER * np.eye(n_answers)
         root = np.linalg.cholesky(covariance)
-        log_odds = centre[..., None] + root @ _standard_points(n_answers).T
+        log_odds = centre[..., None] + root @ standard_points(n_answers).T
         return Outlook(softmax(log_odds, axis=1), root, with_strengths)
 
 
@@ -171,7 +171,12 @@ def habits(
 
 @cache
 def _common_precision(n_answers: int) -> np.ndarray:
-    """Cells × cells: the inverse of the prior covariance of the common log odds.
+    """Cells × cells: the inverse of `common_covariance`."""
+    return np.linalg.inv(common_covariance(n_answers))
+
+
+def common_covariance(n_answers: int) -> np.ndarray:
+    """Cells × cells: the prior covariance of the common log odds.
 
     Cells are alike if they share features, or mirror each other when the premises are swapped.
     """
@@ -181,12 +186,11 @@ def _common_precision(n_answers: int) -> np.ndarray:
     same_cell = np.eye(len(cells))
     same_or_image = same_cell + same_cell[images]
     values = features(n_answers).to_numpy()
-    covariance = FEATURE * values @ values.T + MIRROR * same_or_image + CELL * same_cell
-    return np.linalg.inv(covariance)
+    return FEATURE * values @ values.T + MIRROR * same_or_image + CELL * same_cell
 
 
 @cache
-def _standard_points(dimensions: int) -> np.ndarray:
+def standard_points(dimensions: int) -> np.ndarray:
     """Points × dimensions, with exactly the mean and covariance of a standard normal."""
     uniform = qmc.Sobol(dimensions, seed=0).random(SOBOL_POINTS)
     normal = ndtri(uniform)

@@ -9,7 +9,7 @@ answers, `design` is syllogisms × answers × features, and `strengths` is peopl
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.special import softmax
@@ -50,35 +50,79 @@ class Population(NamedTuple):
     covariance: np.ndarray
 
 
+class Likelihood(Protocol):
+    """People's answers, as the Newton steps that they call for. `design` is as described above."""
+
+    @property
+    def design(self) -> np.ndarray: ...
+
+    def __len__(self) -> int:
+        """The number of people."""
+
+    def common_step(
+        self, common: np.ndarray, strengths: np.ndarray, precision: np.ndarray
+    ) -> np.ndarray:
+        """The step for the common log odds."""
+
+    def personal_step(
+        self, common: np.ndarray, strengths: np.ndarray, covariance: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The step for everyone's strengths, and each one's posterior covariance."""
+
+
+@dataclass(frozen=True, eq=False)
+class _SingleChoices:
+    """The `Likelihood` of trials that have one answer each."""
+
+    counts: np.ndarray
+    design: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def common_step(
+        self, common: np.ndarray, strengths: np.ndarray, precision: np.ndarray
+    ) -> np.ndarray:
+        chances = answer_probabilities(common, self.design, strengths)
+        return common_step(self.counts, chances, common, precision)
+
+    def personal_step(
+        self, common: np.ndarray, strengths: np.ndarray, covariance: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        chances = answer_probabilities(common, self.design, strengths)
+        return personal_step(self.counts, chances, self.design, strengths, covariance)
+
+
 def fit_population(
     counts: np.ndarray, design: np.ndarray, shrinkage: Shrinkage, rounds: int
 ) -> Population:
+    """Fit the population to trials that have one answer each."""
+    return expectation_maximisation(_SingleChoices(counts, design), shrinkage, rounds)
+
+
+def expectation_maximisation(data: Likelihood, shrinkage: Shrinkage, rounds: int) -> Population:
     """Fit the population in this many rounds, starting from people who are all alike."""
-    n_people, n_syllogisms, n_answers = counts.shape
-    n_features = design.shape[-1]
+    n_syllogisms, n_answers, n_features = data.design.shape
     common = np.zeros((n_syllogisms, n_answers))
-    strengths = np.zeros((n_people, n_features))
+    strengths = np.zeros((len(data), n_features))
     covariance = shrinkage.variance * np.eye(n_features)
 
     for _ in range(FIRST_COMMON_STEPS):
-        chances = answer_probabilities(common, design, strengths)
-        common += common_step(counts, chances, common, shrinkage.common_precision)
+        common += data.common_step(common, strengths, shrinkage.common_precision)
 
     personal_steps = FIRST_PERSONAL_STEPS
     for _ in range(rounds):
         for _ in range(personal_steps):
-            chances = answer_probabilities(common, design, strengths)
-            step, uncertainty = personal_step(counts, chances, design, strengths, covariance)
+            step, uncertainty = data.personal_step(common, strengths, covariance)
             strengths += step
         personal_steps = LATER_PERSONAL_STEPS
 
         # What people have on average belongs in the common part. Moving it changes no prediction.
         average = strengths.mean(axis=0)
-        common += design @ average
+        common += data.design @ average
         strengths -= average
 
-        chances = answer_probabilities(common, design, strengths)
-        common += common_step(counts, chances, common, shrinkage.common_precision)
+        common += data.common_step(common, strengths, shrinkage.common_precision)
         covariance = population_covariance(strengths, uncertainty, shrinkage)
     return Population(common, covariance)
 
@@ -108,7 +152,7 @@ def common_step(
         curvature[block, block] += np.diag(totals[syllogism]) - products[syllogism]
 
     step = np.linalg.solve(curvature, slope)
-    return _shortened(step, LONGEST_COMMON_STEP).reshape(common.shape)
+    return shortened(step, LONGEST_COMMON_STEP).reshape(common.shape)
 
 
 def personal_step(
@@ -127,7 +171,7 @@ def personal_step(
     slope = np.tensordot(counts - asked * chances, design) - strengths @ precision
     uncertainty = np.linalg.inv(_information(asked, chances, design) + precision)
     step = (uncertainty @ slope[..., None]).squeeze(axis=-1)
-    return _shortened(step, LONGEST_PERSONAL_STEP), uncertainty
+    return shortened(step, LONGEST_PERSONAL_STEP), uncertainty
 
 
 def population_covariance(
@@ -158,7 +202,7 @@ def _information(asked: np.ndarray, chances: np.ndarray, design: np.ndarray) -> 
     return mean_products - products_of_means
 
 
-def _shortened(steps: np.ndarray, longest: float) -> np.ndarray:
+def shortened(steps: np.ndarray, longest: float) -> np.ndarray:
     """Each step along the last axis, scaled down if any of its values goes beyond `longest`."""
     excess = abs(steps).max(axis=-1, keepdims=True) / longest
     return steps / excess.clip(min=1)

@@ -1,11 +1,13 @@
 """Holding people out, and scoring the predictions of their answers."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
+from boundedmind.errors import InputError
 from boundedmind.syllogisms.prediction import interface
 from boundedmind.syllogisms.prediction.interface import Fitted, Predictor
 from boundedmind.syllogisms.prediction.sequences import Sequences
@@ -17,6 +19,8 @@ TRAINING_ONLY = -1
 TIE_TOLERANCE = 1e-6
 # A probability of 0 is scored as this, so that one trial cannot make a mean infinite.
 LEAST_PROBABILITY = np.finfo(np.float32).tiny
+# A model that computes in single precision misses a sum of 1 by less than this.
+SUM_TOLERANCE = 1e-4
 
 
 class HeldOut(NamedTuple):
@@ -33,17 +37,22 @@ class HeldOut(NamedTuple):
 
 
 def cross_validate(
-    predictor: Predictor, people: Sequences, fold: np.ndarray, seed: int = 0
+    predictor: Predictor,
+    people: Sequences,
+    fold: np.ndarray,
+    seed: int = 0,
+    run: Callable[[Any, Sequences], np.ndarray] = interface.run,
 ) -> HeldOut:
     """Predict the people of each fold from everyone else. `fold` has a number for each person.
 
-    People in the fold `TRAINING_ONLY` are left out of the result.
+    People in the fold `TRAINING_ONLY` are left out of the result. `run` takes a fitted model
+    through the trials of the held-out people, and so decides which of them it may see.
     """
 
     def hold_out(number: int) -> tuple[np.ndarray, np.ndarray]:
         rng = np.random.default_rng([seed, number])
         fitted = predictor(people[fold != number], rng)
-        return interface.run(fitted, people[fold == number]), _first_impressions(fitted)
+        return run(fitted, people[fold == number]), _first_impressions(fitted)
 
     jobs = [delayed(hold_out)(number) for number in range(fold.max() + 1)]
     # The matrices are small, so a core for each fold does more than all cores for each product.
@@ -69,6 +78,15 @@ def _person_by_person(
     for number, part in enumerate(by_fold):
         chances[fold_of_trial == number] = part
     return chances
+
+
+def check_probabilities(name: str, chances: np.ndarray) -> None:
+    """Refuse predictions (trials × answers) that are no probabilities."""
+    if not ((chances >= 0).all() and np.allclose(chances.sum(axis=1), 1, atol=SUM_TOLERANCE)):
+        raise InputError(
+            f"The predictions of {name} are not probabilities. Make them 0 or more, with a sum of "
+            "1 over the answers."
+        )
 
 
 def likeliest(chances: np.ndarray) -> np.ndarray:

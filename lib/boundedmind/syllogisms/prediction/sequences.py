@@ -42,12 +42,17 @@ class Sequences:
         given = study.trials.answer
         if n_answers < recorded:
             given = pd.Series(pd.Categorical(given.map(undirected), ANSWERS[n_answers]))
-        person, _ = pd.factorize(study.trials.person)
-        step = study.trials.groupby(person).cumcount().to_numpy()
+        return cls.from_columns(study.trials.person, study.trials.syllogism, given)
+
+    @classmethod
+    def from_columns(cls, ids: pd.Series, syllogisms: pd.Series, given: pd.Series) -> "Sequences":
+        """Trials in their order. The last two columns hold categories, with all that could occur."""
+        person, _ = pd.factorize(ids)
+        step = ids.groupby(person).cumcount().to_numpy()
         return cls(
-            syllogisms=_one_row_each(study.trials.syllogism, person, step),
+            syllogisms=_one_row_each(syllogisms, person, step),
             answers=_one_row_each(given, person, step),
-            n_answers=n_answers,
+            n_answers=len(given.cat.categories),
         )
 
     def __len__(self) -> int:
@@ -78,6 +83,6 @@ class Sequences:
 def _one_row_each(column: pd.Series, person: np.ndarray, step: np.ndarray) -> np.ndarray:
     """The codes of a categorical column of trials, laid out as people × steps."""
     shape = (person.max() + 1, step.max() + 1)
-    codes = np.full(shape, NO_TRIAL, dtype=np.int8)
+    codes = np.full(shape, NO_TRIAL, dtype=column.cat.codes.dtype)
     codes[person, step] = column.cat.codes
     return codes

@@ -25,8 +25,6 @@ N_FOLDS = 10
 DEFAULT_NOISE = "uniform"
 # With fewer people than this, their differences say little about anyone else's.
 FEW_PEOPLE = 5
-# A model that computes in single precision misses a sum of 1 by less than this.
-SUM_TOLERANCE = 1e-4
 # The one fold of a comparison in which the people to hold out are named.
 TEST_FOLD = 0
 
@@ -77,7 +75,7 @@ def compare(
         for name, predictor in (baseline | chosen).items()
     }
     for name, (adapting, _) in results.items():
-        _check_probabilities(name, adapting)
+        scoring.check_probabilities(name, adapting)
     settings = {
         "answers": people.n_answers,
         "folds": int(fold.max()) + 1,
@@ -97,15 +95,6 @@ def _without_directions(models: Mapping[str, Any] | None) -> list[str]:
     """The names of theories that speak of five answers only."""
     own = {name: model for name, model in (models or {}).items() if isinstance(model, Theory)}
     return [name for name, theory in own.items() if len(theory.answers) == 5]
-
-
-def _check_probabilities(name: str, chances: np.ndarray) -> None:
-    """Refuse predictions (trials × answers) that are no probabilities."""
-    if not ((chances >= 0).all() and np.allclose(chances.sum(axis=1), 1, atol=SUM_TOLERANCE)):
-        raise InputError(
-            f"The predictions of {name} are not probabilities. Make them 0 or more, with a sum of "
-            "1 over the answers."
-        )
 
 
 def _named_split(study: Study, test: Collection[str]) -> np.ndarray:

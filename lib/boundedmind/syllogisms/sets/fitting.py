@@ -1,0 +1,117 @@
+"""Fitting PHM for sets. Every decision can be read off the set, so a fit only counts them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundedmind import tables
+from boundedmind.intervals import TrialMean, trial_interval
+from boundedmind.provenance import Provenance
+from boundedmind.summaries import Summary
+from boundedmind.syllogisms.fitting import estimators
+from boundedmind.syllogisms.sets import phm, ticks
+from boundedmind.syllogisms.sets.study import SelectAll
+from boundedmind.syllogisms.task import SYLLOGISMS
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SetFit(Summary):
+    """The most likely parameters of PHM for sets: each is the share of its decisions that were yes.
+
+    A parameter is NaN if nobody ever faced its decision.
+    """
+
+    study: SelectAll
+
+    @property
+    def provenance(self) -> Provenance | None:
+        return self.study.provenance
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self.study.notices
+
+    @property
+    def parameters(self) -> pd.Series:
+        """The estimates for everyone together."""
+        yes, no = self._decisions
+        return yes.sum() / (yes + no).sum()
+
+    def summary(self) -> pd.DataFrame:
+        """One row a parameter, with a 95% interval that takes people as the unit."""
+        yes, no = self._decisions
+        person, _ = pd.factorize(self.study.trials.person)
+        rows = {name: _share_of_yes(yes[name], no[name], person) for name in yes}
+        table = pd.DataFrame(rows, index=["estimate", "low", "high"]).T
+        return table.clip(0, 1).rename_axis("parameter")
+
+    def each_person(self) -> pd.DataFrame:
+        """People × parameters: the same fit to each person alone."""
+        ids = self.study.trials.person
+        yes, no = (counts.groupby(ids, sort=False).sum() for counts in self._decisions)
+        return yes / (yes + no)
+
+    @property
+    def observed(self) -> pd.DataFrame:
+        """Syllogisms × answers: the share of trials in which each answer was ticked."""
+        return self.study.endorsements().table
+
+    @property
+    def predicted(self) -> pd.DataFrame:
+        """The same under the model."""
+        observed = self.observed
+        asked = np.array([SYLLOGISMS.index(syllogism) for syllogism in observed.index])
+        # A decision that nobody faced has no bearing on the syllogisms that were asked.
+        chances = self.parameters.fillna(0).to_numpy()
+        of_sets = phm.set_probabilities(asked, chances, self.study.n_answers)
+        return pd.DataFrame(ticks.endorsement_rates(of_sets), observed.index, observed.columns)
+
+    @property
+    def rmse(self) -> float:
+        """The typical gap between a predicted and an observed endorsement rate."""
+        return estimators.rmse(self.predicted, self.observed)
+
+    @cached_property
+    def _decisions(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Trials × parameters: how often each decision was yes, and how often no."""
+        trials = self.study.trials
+        cells = (trials.syllogism.cat.codes, trials.ticked.cat.codes)
+        tallies = phm.tallies(self.study.n_answers)
+        names = list(phm.PARAMETERS[self.study.n_answers])
+        yes = pd.DataFrame(tallies.yes[cells], trials.index, names)
+        no = pd.DataFrame(tallies.no[cells], trials.index, names)
+        return yes, no
+
+    def _heading(self) -> str:
+        return f"{self.study.name}: PHM for sets; {self.study.sizes()}; RMSE {self.rmse:.4f}"
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        return {"The chance of a yes in each decision, with 95% intervals": self.summary()}
+
+    def _values(self) -> dict[str, Any]:
+        summary = tables.records(self.summary())
+        return {
+            "data": self.study.name,
+            "kind": "select_all",
+            "model": "phm",
+            "method": "mle",
+            "answers": self.study.n_answers,
+            "parameters": {row["parameter"]: row["estimate"] for row in summary},
+            "intervals": {row["parameter"]: [row["low"], row["high"]] for row in summary},
+            "rmse": self.rmse,
+            "n_participants": self.study.n_participants,
+            "n_trials": len(self.study.trials),
+            "people": tables.records(self.each_person()),
+        }
+
+
+def _share_of_yes(yes: pd.Series, no: pd.Series, person: np.ndarray) -> TrialMean:
+    """A mean over decisions, of which a trial may hold several of one kind."""
+    owners = [np.repeat(person, counts.astype(int)) for counts in (yes, no)]
+    outcomes = np.repeat([1.0, 0.0], [len(part) for part in owners])
+    if not len(outcomes):
+        return TrialMean(np.nan, np.nan, np.nan)
+    return trial_interval(outcomes, np.concatenate(owners))
