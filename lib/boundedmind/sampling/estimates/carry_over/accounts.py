@@ -1,0 +1,118 @@
+"""Bayesian samplers who reuse their samples, and others whose beliefs drift.
+
+Each function gives an answer for every trial. With a strength of 0, both are the plain sampler.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from boundedmind.sampling.estimates.beliefs import belief_names, logistic, p_both
+from boundedmind.sampling.estimates.fitting.least_squares import N_BELIEFS_USED
+from boundedmind.sampling.estimates.fitting.likelihood import SampleFit
+from boundedmind.sampling.estimates.questions import GIVEN, OR, Question
+from boundedmind.sampling.estimates.simulation import answers_after
+from boundedmind.sampling.estimates.study import Answers
+
+# A sample is one of four kinds of day: whether a pair's first event holds, and its second.
+CELLS = list(product([True, False], repeat=2))
+
+
+def drifting(
+    trials: Answers, people: SampleFit, strength: float, rng: np.random.Generator, half_life: float
+) -> np.ndarray:
+    """Every belief wanders around its fitted value, and every question gets fresh samples.
+
+    `strength` is the variance of the wandering, in log odds. Half of any departure is gone after
+    `half_life` trials.
+    """
+    kept = 0.5 ** (1 / half_life)
+    n_beliefs = len(belief_names(trials.questions))
+    shape = (trials.step.max() + 1, trials.n_people, n_beliefs)
+    wandering = rng.normal(scale=np.sqrt(strength), size=shape)
+    for step in range(1, len(wandering)):
+        wandering[step] = kept * wandering[step - 1] + np.sqrt(1 - kept**2) * wandering[step]
+
+    asked, values, n = people.on(trials)
+    now = wandering[trials.step[:, None], trials.person[:, None], asked.beliefs]
+    values[:, :N_BELIEFS_USED] += now
+    hits = rng.binomial(n, people.account.hit_chance(asked, values).clip(0, 1))
+    return answers_after(hits, trials, people, rng)
+
+
+def reusing(
+    trials: Answers, people: SampleFit, strength: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Each sample of the last question is used again with the chance `strength`, if it can be.
+
+    It can be if it is about the same pair and meets this question's condition. A sample that was
+    drawn under a condition serves only that condition. So reuse never biases an answer.
+    """
+    asked = _InCells.of(trials.questions)
+    chances = _cell_chances(trials.questions, asked.pairs, people.parameters)
+    question_at = trials.padded(trials.question)
+    n_at = trials.padded(people.on(trials)[2])
+    person = np.arange(trials.n_people)
+    slots = np.arange(n_at.max())
+
+    hits = np.zeros_like(n_at)
+    samples = np.zeros((trials.n_people, len(slots)), dtype=int)
+    is_held = np.zeros(samples.shape, dtype=bool)
+    last = question_at[:, 0]
+    for step, question in enumerate(question_at.T):
+        condition = asked.condition[question]
+        fresh = _drawn(chances[person, asked.pair[question]] * condition, len(slots), rng)
+        is_wide_enough = (asked.condition[last] >= condition).all(axis=1)
+        may_serve = (asked.pair[last] == asked.pair[question]) & is_wide_enough
+        can_serve = is_held & may_serve[:, None] & np.take_along_axis(condition, samples, axis=1)
+        samples = np.where(can_serve & (rng.random(samples.shape) < strength), samples, fresh)
+
+        is_held = slots < n_at[:, step, None]
+        is_hit = np.take_along_axis(asked.hit[question], samples, axis=1)
+        hits[:, step] = (is_hit & is_held).sum(axis=1)
+        last = question
+    return answers_after(hits[trials.person, trials.step], trials, people, rng)
+
+
+class _InCells(NamedTuple):
+    """For each question: its position in `pairs`, the cells that count, and those that are hits."""
+
+    pairs: list[tuple[str, ...]]
+    pair: np.ndarray
+    condition: np.ndarray
+    hit: np.ndarray
+
+    @classmethod
+    def of(cls, questions: Sequence[Question]) -> "_InCells":
+        """A question about one event belongs to the first pair that has it, if there is one."""
+        pairs = sorted(belief_names(questions), key=len, reverse=True)
+        pair, condition, hit = [], [], []
+        for question in questions:
+            events = next(names for names in pairs if set(question.events) <= set(names))
+            days = [dict(zip(events, cell)) for cell in CELLS]
+            truths = np.array([[day[event] == holds for day in days] for event, holds in question.terms])
+            pair.append(pairs.index(events))
+            condition.append(truths[-1] | (question.form != GIVEN))
+            hit.append(truths.any(axis=0) if question.form == OR else truths.all(axis=0))
+        return cls(pairs, np.array(pair), np.array(condition), np.array(hit))
+
+
+def _cell_chances(
+    questions: Sequence[Question], pairs: list[tuple[str, ...]], parameters: np.ndarray
+) -> np.ndarray:
+    """People × pairs × `CELLS`. Of an event without a partner, only the first half is read."""
+    belief = dict(zip(belief_names(questions), parameters.T))
+    chances = []
+    for pair in pairs:
+        a, b = logistic(belief[pair[:1]]), logistic(belief[pair[-1:]])
+        both = p_both(a, b, np.exp(belief[pair]))
+        chances.append([both, a - both, b - both, 1 - a - b + both])
+    return np.moveaxis(np.array(chances), -1, 0).clip(min=np.finfo(float).tiny)
+
+
+def _drawn(weights: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
+    """People × n: cells drawn in proportion to each person's weights."""
+    borders = weights.cumsum(axis=1)[:, :-1] / weights.sum(axis=1, keepdims=True)
+    return (rng.random((len(weights), n, 1)) >= borders[:, None]).sum(axis=-1)
