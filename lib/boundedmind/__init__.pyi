@@ -9,6 +9,7 @@ from . import tools as tools
 from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .sampling.engine.scene_fitting import fit_scenes as fit_scenes
+from .sampling.estimates.study import Estimates as Estimates
 from .sampling.networks import Network as Network
 from .sampling.scenes import open_scenes as open_scenes
 from .sampling.settings import Reading as Reading
@@ -19,6 +20,7 @@ from .syllogisms.bayesian.priors import Prior as Prior
 from .syllogisms.bundled import load as load
 from .syllogisms.prediction.entrants import AsPredictor as AsPredictor
 from .syllogisms.prediction.entrants import AsTheory as AsTheory
+from .syllogisms.sets.study import SelectAll as SelectAll
 from .syllogisms.study import Study as Study
 from .syllogisms.table import Table as Table
 from .syllogisms.task import Syllogism as Syllogism
@@ -32,8 +34,10 @@ from .tools.commands.fit import fit as fit
 from .tools.commands.judge import judge as judge
 from .tools.commands.plan import plan_study as plan_study
 from .tools.commands.report import report as report
+from .tools.readers.estimates import read_estimates as read_estimates
 from .tools.readers.judgments import read_judgments as read_judgments
 from .tools.readers.networks import read_network as read_network
+from .tools.readers.select_all import read_select_all as read_select_all
 from .tools.readers.syllogisms import read as read
 
 __version__: str

@@ -1,7 +1,9 @@
 """Results that consist of a few tables, and how they appear in a terminal, a notebook and JSON."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from textwrap import fill
+from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
@@ -15,7 +17,12 @@ SHORT_ENDINGS = ("gain", "low", "high")
 
 
 class Summary(ABC):
-    """A result that says what was read, then its heading, its tables and any notices."""
+    """A result that says what was read, then its heading, its tables and any notices.
+
+    `groups` has the same result for each group of the study, by label.
+    """
+
+    groups: Mapping[str, "Summary"] = MappingProxyType({})
 
     @property
     @abstractmethod
@@ -42,6 +49,8 @@ class Summary(ABC):
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values, ready for JSON."""
         values = {"format_version": FORMAT_VERSION, **self._values(), "notices": list(self.notices)}
+        if self.groups:
+            values["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
         return lead_json(self.provenance, values)
 
     def __repr__(self) -> str:
@@ -50,12 +59,14 @@ class Summary(ABC):
             if not table.empty:
                 lines += ["", fill(title, TERMINAL_WIDTH), _as_text(table)]
         lines += [fill(f"Note: {notice}", TERMINAL_WIDTH) for notice in self.notices]
+        lines += [f"\n{group!r}" for group in self.groups.values()]
         return lead_text(self.provenance, "\n".join(lines))
 
     def _repr_html_(self) -> str:
         lead = [*lead_sentences(self.provenance), f"{self._heading()}."]
         shown = {title: table for title, table in self._tables().items() if not table.empty}
-        return tables.result_as_html(shown, self.notices, lead)
+        groups = [group._repr_html_() for group in self.groups.values()]
+        return "\n".join([tables.result_as_html(shown, self.notices, lead), *groups])
 
 
 def _as_text(table: pd.DataFrame) -> str:

@@ -32,8 +32,8 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "fit": Command("Fit the Probability Heuristics Model or another theory.", "for_fit"),
-    "compare": Command("Score theories of syllogisms on held-out people.", "for_compare"),
+    "fit": Command("Fit a model of syllogisms or of probability judgments.", "for_fit"),
+    "compare": Command("Score models on held-out people or blocks.", "for_compare"),
     "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
     "plan": Command("Find the people and the syllogisms that a study needs.", "for_plan"),
     "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),

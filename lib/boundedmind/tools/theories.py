@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from boundedmind.errors import InputError, choose, listing
+from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.theories.model import Model
@@ -140,7 +141,9 @@ def _built_in(name: str) -> Any:
     from boundedmind.syllogisms.prediction.entrants import AsTheory
     from boundedmind.syllogisms.prediction.rivals import THEORIES
 
-    choose(name, [*VERSIONS_OF_PHM, *THEORIES, FROM_A_FILE], "a theory that can be fitted")
+    # The accounts of judgments never come here, but their misspellings do.
+    names = [*VERSIONS_OF_PHM, *THEORIES, *ACCOUNTS, FROM_A_FILE]
+    choose(name, names, "a theory that can be fitted")
     return AsTheory(THEORIES[name])
 
 

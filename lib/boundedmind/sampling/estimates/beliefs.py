@@ -59,7 +59,9 @@ class Asked:
             beliefs.append([position[name] for name in (first[:1], second[:1], question.events)])
             signs.append([first.sign, second.sign, first.sign * second.sign])
         forms = np.array([question.form for question in questions])
-        return cls(np.array(beliefs), np.array(signs, float), forms == AND, forms == OR, forms == GIVEN)
+        return cls(
+            np.array(beliefs), np.array(signs, float), forms == AND, forms == OR, forms == GIVEN
+        )
 
     def __getitem__(self, chosen: np.ndarray) -> "Asked":
         return Asked(*(getattr(self, part.name)[chosen] for part in fields(self)))

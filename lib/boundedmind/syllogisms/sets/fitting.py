@@ -1,6 +1,7 @@
 """Fitting PHM for sets. Every decision can be read off the set, so a fit only counts them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +26,7 @@ class SetFit(Summary):
     """
 
     study: SelectAll
+    groups: Mapping[str, "SetFit"] = field(default_factory=dict)
 
     @property
     def provenance(self) -> Provenance | None:

@@ -1,7 +1,6 @@
 """What people ticked, trial by trial."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -29,7 +28,6 @@ class SelectAll:
     trials: pd.DataFrame
     notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
-    renamed: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_trials(cls, name: str, trials: pd.DataFrame) -> "SelectAll":

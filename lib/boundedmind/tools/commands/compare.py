@@ -8,21 +8,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from boundedmind.errors import InputError
+from boundedmind.errors import InputError, choose
+from boundedmind.sampling.estimates.prediction.comparison import (
+    EstimateComparison,
+    compare_estimates,
+)
+from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.syllogisms.fitting.holdout import folds
 from boundedmind.syllogisms.prediction import entrants, habits, scoring
 from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.sequences import Sequences
+from boundedmind.syllogisms.sets.prediction import habits as set_habits
+from boundedmind.syllogisms.sets.prediction import predictors as set_predictors
+from boundedmind.syllogisms.sets.prediction.comparison import SetComparison, compare_sets
+from boundedmind.syllogisms.sets.prediction.protocols import PROTOCOLS
+from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.theory import Theory
 from boundedmind.tools import theories
+from boundedmind.tools.commands import other_kinds
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output, write_csv
-from boundedmind.tools.readers.sheets import Source
-from boundedmind.tools.readers.syllogisms import read
+from boundedmind.tools.readers.kinds import Data, read_any
 
 N_FOLDS = 10
 DEFAULT_NOISE = "uniform"
+DEFAULT_PROTOCOL = "adaption"
 # With fewer people than this, their differences say little about anyone else's.
 FEW_PEOPLE = 5
 # The one fold of a comparison in which the people to hold out are named.
@@ -30,7 +41,7 @@ TEST_FOLD = 0
 
 
 def compare(
-    data: Source | Study,
+    data: Data,
     models: Any = None,
     *,
     answers: int | None = None,
@@ -38,8 +49,9 @@ def compare(
     test: Collection[str] | None = None,
     seed: int = 0,
     export: str | Path | None = None,
+    protocol: str = DEFAULT_PROTOCOL,
     **reading: Any,
-) -> Comparison:
+) -> Any:
     """Score models on ten folds of people, with and without adapting to each person.
 
     `models` are built-in names, "FILE.py:NAME" or `Theory` objects, or map your own names to
@@ -47,16 +59,46 @@ def compare(
     that only lists answers lapses. `test` holds out just these ids in place of the folds.
     `export` names a CSV file for every trial's probabilities. Other options go to `read`.
 
+    The result is a `Comparison`. Select-all answers give a `SetComparison`, and with the `protocol`
+    "coverage" a model sees all of a person's other answers, later ones too. Ordinary judgments give
+    an `EstimateComparison`, in which each block is held out in turn.
+
     >>> trials = pd.DataFrame({"id": list("aabb"), "task": ["AA1", "EE1"] * 2})
     >>> result = compare(trials.assign(response=["Aac", "NVC"] * 2), ["logic", "guessing"])
     >>> result.scores().accuracy.round(3).to_dict()
     {'logic': 0.667, 'guessing': 0.111}
     """
     check_seed(seed)
+    choose(protocol, PROTOCOLS, "a protocol")
     if export is not None:
         check_output(export, data)
     models = theories.for_comparing(models)
-    study = read(data, need_trials=True, **reading)
+    study = read_any(data, need_trials=True, **reading)
+    result: Comparison | SetComparison | EstimateComparison
+    if isinstance(study, Study):
+        if protocol != DEFAULT_PROTOCOL:
+            raise InputError(f"--protocol {protocol} is for select-all answers. Leave it out.")
+        result = _compare_single_answers(study, models, answers, noise, test, seed)
+    elif isinstance(study, SelectAll):
+        other_kinds.refuse_options(study, {"noise": noise != DEFAULT_NOISE})
+        result = _compare_select_all(study.with_answers(answers), models, test, protocol, seed)
+    else:
+        unfit = {"noise": noise != DEFAULT_NOISE, "protocol": protocol != DEFAULT_PROTOCOL}
+        other_kinds.refuse_options(study, unfit | {"answers": answers, "test": test})
+        result = _compare_judgments(study, models, seed)
+    if export is not None:
+        write_csv(result.predictions(), export)
+    return result
+
+
+def _compare_single_answers(
+    study: Study,
+    models: Mapping[str, Any] | None,
+    answers: int | None,
+    noise: str,
+    test: Collection[str] | None,
+    seed: int,
+) -> Comparison:
     if answers is None and study.directed and (undirected := _without_directions(models)):
         answers = 5
         notice = f"Five answers are scored, since {undirected[0]} gives conclusions no direction."
@@ -64,10 +106,7 @@ def compare(
     people = Sequences.of(study, answers)
     chosen = entrants.entries(models, people.n_answers, noise)
     baseline = entrants.entries(entrants.BASELINE, people.n_answers)
-    if test is None:
-        fold = folds(len(people), np.random.default_rng(seed), N_FOLDS)
-    else:
-        fold = _named_split(study, test)
+    fold = _folds(study.name, study.column("person"), test, seed)
 
     # The baseline is scored even if it was not chosen, because gains are measured from it.
     results: dict[str, tuple[np.ndarray, np.ndarray]] = {
@@ -82,13 +121,44 @@ def compare(
         "noise": noise,
         "seed": seed,
     }
-    notices = (*study.notices, *_notices(fold, chosen, named_split=test is not None))
+    notices = (*study.notices, *_notices(fold, chosen, test is not None, habits.MAX_PEOPLE))
     if noise != DEFAULT_NOISE and not entrants.takes_noise(models):
         notices += ("--noise has no effect: none of these models is a theory that lapses.",)
-    result = Comparison(study, people, fold, tuple(chosen), results, settings, notices)
-    if export is not None:
-        write_csv(result.predictions(), export)
-    return result
+    return Comparison(study, people, fold, tuple(chosen), results, settings, notices)
+
+
+def _compare_select_all(
+    study: SelectAll,
+    models: Mapping[str, Any] | None,
+    test: Collection[str] | None,
+    protocol: str,
+    seed: int,
+) -> SetComparison:
+    chosen = dict(set_predictors.ENTRANTS)
+    if models is not None:
+        chosen = {name: set_predictors.as_predictor(name, model) for name, model in models.items()}
+    _check_some_model(chosen)
+    fold = _folds(study.name, study.trials.person, test, seed)
+    notices = _notices(fold, chosen, test is not None, set_habits.MAX_PEOPLE)
+    return compare_sets(other_kinds.with_notices(study, *notices), chosen, fold, protocol, seed)
+
+
+def _compare_judgments(
+    study: Estimates, models: Mapping[str, Any] | None, seed: int
+) -> EstimateComparison:
+    study = other_kinds.with_notices(study, *other_kinds.on_idle_seed(seed))
+    if models is None:
+        return compare_estimates(study)
+    _check_some_model(models)
+    for name, model in models.items():
+        if model != name:
+            raise InputError(f"{name} cannot predict probability judgments. Name a built-in model.")
+    return compare_estimates(study, list(models))
+
+
+def _check_some_model(models: Collection[str]) -> None:
+    if not models:
+        raise InputError("Name at least one model, or leave out --models.")
 
 
 def _without_directions(models: Mapping[str, Any] | None) -> list[str]:
@@ -97,21 +167,23 @@ def _without_directions(models: Mapping[str, Any] | None) -> list[str]:
     return [name for name, theory in own.items() if len(theory.answers) == 5]
 
 
-def _named_split(study: Study, test: Collection[str]) -> np.ndarray:
-    """Each person's fold, when just these ids are held out and the others only trained on."""
-    ids = pd.Index(study.column("person").unique())
-    held_out = [str(person) for person in test]
-    for person in held_out:
-        if person not in ids:
-            raise InputError(
-                f'{study.name} has no person "{person}". Give ids as they are written.'
-            )
+def _folds(name: str, person: pd.Series, test: Collection[str] | None, seed: int) -> np.ndarray:
+    """Each person's fold. With `test`, just these ids are held out and the others trained on."""
+    ids = pd.Index(person.unique())
+    if test is None:
+        return folds(len(ids), np.random.default_rng(seed), N_FOLDS)
+    held_out = [str(label) for label in test]
+    for label in held_out:
+        if label not in ids:
+            raise InputError(f'{name} has no person "{label}". Give ids as they are written.')
     if not 0 < len(set(held_out)) < len(ids):
         raise InputError("Hold out at least one person, and leave at least one to train on.")
     return np.where(ids.isin(held_out), TEST_FOLD, scoring.TRAINING_ONLY)
 
 
-def _notices(fold: np.ndarray, models: Collection[str], named_split: bool) -> list[str]:
+def _notices(
+    fold: np.ndarray, models: Collection[str], named_split: bool, most_for_habits: int
+) -> list[str]:
     """Where a study's size made the comparison depart from what one would expect."""
     notices = []
     n_people = len(fold)
@@ -125,9 +197,9 @@ def _notices(fold: np.ndarray, models: Collection[str], named_split: bool) -> li
         )
 
     trained_on_in_first_fold = np.count_nonzero(fold != 0)
-    if "habits" in models and trained_on_in_first_fold > habits.MAX_PEOPLE:
+    if "habits" in models and trained_on_in_first_fold > most_for_habits:
         notices.append(
-            f"In each fold, habits is trained on {habits.MAX_PEOPLE:,} of the other people, drawn "
+            f"In each fold, habits is trained on {most_for_habits:,} of the other people, drawn "
             "at random. Everyone is scored."
         )
     return notices

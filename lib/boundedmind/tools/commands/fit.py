@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, overload
 
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.progress import is_watched
+from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS
+from boundedmind.sampling.estimates.fitting.result import EstimateFit
+from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
 from boundedmind.syllogisms.bayesian.tree import BRANCHES
 from boundedmind.syllogisms.fitting.any_theory import fit_model
 from boundedmind.syllogisms.fitting.point_estimates import ESTIMATORS, fit_table
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.phm import PARAMETERS
+from boundedmind.syllogisms.sets.fitting import SetFit
+from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import ANSWER_COUNTS, CONCLUSIONS
@@ -20,12 +25,13 @@ from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
 from boundedmind.tools import theories
+from boundedmind.tools.commands import other_kinds
 from boundedmind.tools.commands.labels import on_labels
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.forms.remarks import POOLED
-from boundedmind.tools.readers.sheets import Source
-from boundedmind.tools.readers.syllogisms import read
+from boundedmind.tools.readers.kinds import Data, read_any
+from boundedmind.tools.readers.long_tables import split
 from boundedmind.tools.theories import Fittable
 
 if TYPE_CHECKING:
@@ -35,6 +41,7 @@ Groups = str | Sequence[str] | None
 BayesianMethod = Literal["bayes", "hierarchical"]
 BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
 METHODS = (*ESTIMATORS, *BAYESIAN)
+DEFAULT_METHOD = "rmse"
 MIN_DRAWS = 10
 # So many draws in each chain take several gigabytes.
 MAX_DRAWS = {"bayes": 250_000, "hierarchical": 100_000}
@@ -53,10 +60,11 @@ METHODS_OF_OPTION = {
 }
 
 
-# The two overloads tell a type checker which methods give a `Posterior`.
+# The two overloads tell a type checker which methods give a `Posterior`. What the others give
+# depends on the kind of study.
 @overload
 def fit(
-    data: Source | Study,
+    data: Data,
     model: Fittable | str | None = ...,
     *,
     method: BayesianMethod,
@@ -77,10 +85,10 @@ def fit(
 
 @overload
 def fit(
-    data: Source | Study,
+    data: Data,
     model: Fittable | str | None = ...,
     *,
-    method: str = ...,
+    method: str | None = ...,
     answers: int | None = ...,
     by: Groups = ...,
     formula: str | None = ...,
@@ -93,15 +101,15 @@ def fit(
     progress: bool | None = ...,
     save: str | Path | None = ...,
     **reading: Any,
-) -> Fit: ...
+) -> Any: ...
 
 
 def fit(
-    data: Source | Study,
+    data: Data,
     model: Fittable | str | None = None,
     *,
     answers: int | None = None,
-    method: str = "rmse",
+    method: str | None = None,
     by: Groups = None,
     formula: str | None = None,
     prior: Prior | None = None,
@@ -113,20 +121,25 @@ def fit(
     progress: bool | None = None,
     save: str | Path | None = None,
     **reading: Any,
-) -> Fit:
+) -> Fit | SetFit | EstimateFit:
     """Fit a theory to a file, a DataFrame, a `Study` or the name of a bundled one.
 
     `model` is PHM unless it is a `Theory`, a `Table`, another `PHM`, a built-in name or
-    "FILE.py:NAME". `method` is a point estimator ("rmse", "hattori", "mle", "rmse_without_nvc",
-    "means"), or "bayes" or "hierarchical", which give a `Posterior`. `answers` is 5, unless the
+    "FILE.py:NAME". `method` is a point estimator ("rmse", which is the default, "hattori", "mle",
+    "rmse_without_nvc", "means"), or "bayes" or "hierarchical", which give a `Posterior`. `answers` is 5, unless the
     theory and the data both have 9. `by` names one or more columns of group labels, and `formula`
     any columns that move the parameters, as in "arm * trial". `draws` is per chain, and `save`
     names a NetCDF file. A long fit shows its `progress` at a terminal or in a notebook. Other
     options, such as `figures` and `n`, go to `read`.
 
+    Select-all answers get PHM for sets, and any other model or point estimator is fitted to their
+    endorsement rates. For ordinary judgments, `model` is "bayesian_sampler" or "noise", and
+    `method` is "mle" (the default) or "rmse".
+
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
     """
+    chosen_method, method = method, method or DEFAULT_METHOD
     choose(method, METHODS, "a method of fitting")
     _refuse_options_of_other_methods(
         method,
@@ -144,9 +157,20 @@ def fit(
     if save is not None:
         check_output(save, data)
 
-    theory = theories.for_fitting(model)
+    names_an_account = isinstance(model, str) and model in ACCOUNTS
+    theory = theories.for_fitting(None if names_an_account else model)
     needs_trials = bool(by or covariates or formula) or _needs_each_answer(theory, method, answers)
-    study = read(data, need_trials=needs_trials, **reading)
+    study = read_any(data, needs_trials, **reading)
+    if isinstance(study, Estimates):
+        other_kinds.refuse_options(study, {"answers": answers})
+        study = other_kinds.with_notices(study, *other_kinds.on_idle_seed(seed))
+        return other_kinds.fit_judgments(study, model, chosen_method, by)
+    if names_an_account:
+        raise InputError(f"{model} is a model of probability judgments, and these are syllogisms.")
+    if isinstance(study, SelectAll):
+        study = other_kinds.with_notices(study, *other_kinds.on_idle_seed(seed))
+        return _fit_select_all(study, theory, answers, chosen_method, by)
+
     study = without_word_of_pooling(study, by, formula)
     answers = answers_for(theory, study, answers)
     has_fast_path = theory == PHM()
@@ -250,6 +274,29 @@ def _point_fit(study: Study, theory: Fittable, answers: int, method: str, by: Gr
 
     groups = study.split(by) if by else {}
     return replace(fit_one(study), groups={label: fit_one(part) for label, part in groups.items()})
+
+
+def _fit_select_all(
+    study: SelectAll, theory: Fittable, answers: int | None, method: str | None, by: Groups
+) -> Fit | SetFit:
+    """PHM's likelihood is that of whole sets. Other theories have none, and are fitted to rates."""
+    if theory == PHM() and method in (None, other_kinds.BY_LIKELIHOOD):
+        return other_kinds.fit_sets(study.with_answers(answers), by)
+    if method in (*BAYESIAN, other_kinds.BY_LIKELIHOOD):
+        raise InputError(
+            f"The method {method} needs one answer a trial, and these are select-all trials. Leave "
+            "out --method. PHM for sets has intervals, and --by fits groups."
+        )
+    answers = answers_for(theory, study.endorsements(), answers)
+
+    def fit_rates(part: SelectAll) -> Fit:
+        rates = part.with_answers(answers).endorsements()
+        return _point_fit(rates, theory, answers, method or DEFAULT_METHOD, by=None)
+
+    notice = "A model of single answers was fitted to how often each answer was ticked."
+    whole = fit_rates(other_kinds.with_notices(study, notice))
+    groups = {label: fit_rates(group) for label, group in split(study, by).items()}
+    return replace(whole, groups=groups)
 
 
 def _column_names(covariates: Sequence[str] | None) -> Sequence[str]:

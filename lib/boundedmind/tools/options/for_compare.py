@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 
 from boundedmind.errors import listing
 from boundedmind.syllogisms.prediction.predictors import NOISES
+from boundedmind.syllogisms.sets.prediction.protocols import PROTOCOLS
 from boundedmind.syllogisms.task import ANSWER_COUNTS
 from boundedmind.tools.commands.compare import compare
 from boundedmind.tools.options import for_data
@@ -26,5 +27,11 @@ def add_options(parser: ArgumentParser) -> None:
         default=default_of(compare, "noise"),
         help=f"how theories lapse: {listing(NOISES)}",
     )
-    option("--export", metavar="FILE.csv", help="write each trial's probabilities and fold")
+    option(
+        "--protocol",
+        choices=PROTOCOLS,
+        default=default_of(compare, "protocol"),
+        help="select-all: a model sees a person's earlier answers, or with coverage all others",
+    )
+    option("--export", metavar="FILE.csv", help="write each trial's prediction and fold")
     add_seed(parser, compare)

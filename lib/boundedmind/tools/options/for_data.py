@@ -11,7 +11,9 @@ from boundedmind.tools.options.shared import default_of
 from boundedmind.tools.readers import syllogisms
 from boundedmind.tools.readers.forms.cells import CELLS
 
-COLUMN_HELP = f"name an unfamiliar column: {', '.join(syllogisms.ROLES)}, …"
+COLUMN_HELP = (
+    f"name an unfamiliar column: {', '.join(syllogisms.ROLES)}, question, estimate, block, …"
+)
 
 
 class OneOrSeveral(Action):

@@ -26,10 +26,13 @@ def add_options(parser: ArgumentParser) -> None:
         type=int,
         choices=ANSWER_COUNTS,
         default=default_of(fit, "answers"),
-        help="9 keeps their direction; default: 5, or 9 for a theory of nine",
+        help="9 keeps their direction; default: 5, or 9 for a theory of nine and for select-all",
     )
     option(
-        "--method", choices=METHODS, default=default_of(fit, "method"), help="default: %(default)s"
+        "--method",
+        choices=METHODS,
+        default=default_of(fit, "method"),
+        help="default: rmse; for select-all answers and probability judgments, mle",
     )
     add_groups(parser)
     add_formula(parser)

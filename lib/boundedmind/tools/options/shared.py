@@ -30,7 +30,10 @@ def add_groups(parser: ArgumentParser) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     """Add `--model`."""
-    words = "a built-in theory such as phm_no_attachment, or your own as FILE.py:NAME; default: phm"
+    words = (
+        "a built-in theory such as phm_no_attachment, or your own as FILE.py:NAME; default: phm. "
+        "For probability judgments, bayesian_sampler (the default) or noise"
+    )
     parser.add_argument("--model", metavar="THEORY", help=words)
 
 

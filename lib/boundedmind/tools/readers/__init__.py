@@ -1,6 +1,7 @@
 """Reading studies from files as people save them.
 
-Start at `syllogisms.read` or `judgments.read_judgments`. Both take the same four steps.
+Start at `syllogisms.read`. `select_all`, `estimates` and `judgments` read the other kinds of study,
+and `kinds` tells which a file holds. All take the same four steps.
 
 1. `opening` finds the header of each file and gives one `sheets.Sheet`, whose cells are all text.
 2. `headers` says which column holds the person, the answer, and so on.

@@ -8,6 +8,7 @@ from numbers import Real
 import pandas as pd
 
 from boundedmind import datasets
+from boundedmind.datasets import fetched
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.released import moved_from
 from boundedmind.syllogisms.study import Study
@@ -25,6 +26,7 @@ from boundedmind.tools.readers.selection import Condition, Where, conditions, ke
 from boundedmind.tools.readers.sheets import Sheet, Source
 
 MAX_PEOPLE = 10**7
+MOST_NAMES = 30
 # A row that misses 1 by less than this was only rounded, which deserves no notice.
 ROUNDING = 1e-6
 POOLED_READERS = {
@@ -123,7 +125,7 @@ def _check_exists(data: Source) -> None:
             continue
         if not folders.is_one_file(data):
             raise InputError(f'"{path}" is neither a file nor a folder. Check the name.')
-        bundled = listing(datasets.cards())
+        bundled = listing([*datasets.cards(), *fetched.cards()], most=MOST_NAMES)
         raise InputError(
             f'"{data}" is neither a file nor a bundled study. Give a path, or {bundled}.'
         )

@@ -1,7 +1,4 @@
-"""Bayesian samplers who reuse their samples, and others whose beliefs drift.
-
-Each function gives an answer for every trial. With a strength of 0, both are the plain sampler.
-"""
+"""Bayesian samplers who reuse their samples, or whose beliefs drift, or both."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -10,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from boundedmind.sampling.estimates.beliefs import belief_names, logistic, p_both
-from boundedmind.sampling.estimates.fitting.least_squares import N_BELIEFS_USED
 from boundedmind.sampling.estimates.fitting.likelihood import SampleFit
 from boundedmind.sampling.estimates.questions import GIVEN, OR, Question
 from boundedmind.sampling.estimates.simulation import answers_after
@@ -20,38 +16,43 @@ from boundedmind.sampling.estimates.study import Answers
 CELLS = list(product([True, False], repeat=2))
 
 
-def drifting(
-    trials: Answers, people: SampleFit, strength: float, rng: np.random.Generator, half_life: float
-) -> np.ndarray:
-    """Every belief wanders around its fitted value, and every question gets fresh samples.
+class Memory(NamedTuple):
+    """What links one trial to the next. By default nothing does, which is the plain sampler.
 
-    `strength` is the variance of the wandering, in log odds. Half of any departure is gone after
-    `half_life` trials.
+    reuse
+        The chance that a sample of the last question is used again, if it can be.
+    drift
+        The variance, in log odds, with which every belief wanders around its fitted value.
+    half_life
+        The number of trials after which half of a belief's departure is gone.
     """
-    kept = 0.5 ** (1 / half_life)
-    n_beliefs = len(belief_names(trials.questions))
-    shape = (trials.step.max() + 1, trials.n_people, n_beliefs)
-    wandering = rng.normal(scale=np.sqrt(strength), size=shape)
-    for step in range(1, len(wandering)):
-        wandering[step] = kept * wandering[step - 1] + np.sqrt(1 - kept**2) * wandering[step]
 
-    asked, values, n = people.on(trials)
-    now = wandering[trials.step[:, None], trials.person[:, None], asked.beliefs]
-    values[:, :N_BELIEFS_USED] += now
-    hits = rng.binomial(n, people.account.hit_chance(asked, values).clip(0, 1))
-    return answers_after(hits, trials, people, rng)
+    reuse: float = 0.0
+    drift: float = 0.0
+    half_life: float = 20.0
 
 
-def reusing(
-    trials: Answers, people: SampleFit, strength: float, rng: np.random.Generator
+def wandering(shape: tuple[int, ...], memory: Memory, rng: np.random.Generator) -> np.ndarray:
+    """Departures of beliefs, with trials along the first axis. Each keeps a part of the last."""
+    kept = 0.5 ** (1 / memory.half_life)
+    departures = rng.normal(scale=np.sqrt(memory.drift), size=shape)
+    for step in range(1, len(departures)):
+        departures[step] = kept * departures[step - 1] + np.sqrt(1 - kept**2) * departures[step]
+    return departures
+
+
+def answers_with(
+    memory: Memory, trials: Answers, people: SampleFit, rng: np.random.Generator
 ) -> np.ndarray:
-    """Each sample of the last question is used again with the chance `strength`, if it can be.
+    """An answer for each trial.
 
-    It can be if it is about the same pair and meets this question's condition. A sample that was
-    drawn under a condition serves only that condition. So reuse never biases an answer.
+    A sample can be used again if it is about the same pair and meets this question's condition.
+    One that was drawn under a condition serves only that condition, so reuse biases no answer.
     """
     asked = _InCells.of(trials.questions)
-    chances = _cell_chances(trials.questions, asked.pairs, people.parameters)
+    shape = (trials.step.max() + 1, *people.parameters.shape)
+    beliefs = people.parameters + wandering(shape, memory, rng)
+    chances = _cell_chances(trials.questions, asked.pairs, beliefs)
     question_at = trials.padded(trials.question)
     n_at = trials.padded(people.on(trials)[2])
     person = np.arange(trials.n_people)
@@ -63,11 +64,12 @@ def reusing(
     last = question_at[:, 0]
     for step, question in enumerate(question_at.T):
         condition = asked.condition[question]
-        fresh = _drawn(chances[person, asked.pair[question]] * condition, len(slots), rng)
+        fresh = _drawn(chances[step, person, asked.pair[question]] * condition, len(slots), rng)
         is_wide_enough = (asked.condition[last] >= condition).all(axis=1)
         may_serve = (asked.pair[last] == asked.pair[question]) & is_wide_enough
         can_serve = is_held & may_serve[:, None] & np.take_along_axis(condition, samples, axis=1)
-        samples = np.where(can_serve & (rng.random(samples.shape) < strength), samples, fresh)
+        is_reused = can_serve & (rng.random(samples.shape) < memory.reuse)
+        samples = np.where(is_reused, samples, fresh)
 
         is_held = slots < n_at[:, step, None]
         is_hit = np.take_along_axis(asked.hit[question], samples, axis=1)
@@ -92,7 +94,9 @@ class _InCells(NamedTuple):
         for question in questions:
             events = next(names for names in pairs if set(question.events) <= set(names))
             days = [dict(zip(events, cell)) for cell in CELLS]
-            truths = np.array([[day[event] == holds for day in days] for event, holds in question.terms])
+            truths = np.array(
+                [[day[event] == holds for day in days] for event, holds in question.terms]
+            )
             pair.append(pairs.index(events))
             condition.append(truths[-1] | (question.form != GIVEN))
             hit.append(truths.any(axis=0) if question.form == OR else truths.all(axis=0))
@@ -102,14 +106,14 @@ class _InCells(NamedTuple):
 def _cell_chances(
     questions: Sequence[Question], pairs: list[tuple[str, ...]], parameters: np.ndarray
 ) -> np.ndarray:
-    """People × pairs × `CELLS`. Of an event without a partner, only the first half is read."""
-    belief = dict(zip(belief_names(questions), parameters.T))
+    """Steps × people × pairs × `CELLS`. An event with no partner is paired with a copy."""
+    belief = dict(zip(belief_names(questions), np.moveaxis(parameters, -1, 0)))
     chances = []
     for pair in pairs:
         a, b = logistic(belief[pair[:1]]), logistic(belief[pair[-1:]])
         both = p_both(a, b, np.exp(belief[pair]))
         chances.append([both, a - both, b - both, 1 - a - b + both])
-    return np.moveaxis(np.array(chances), -1, 0).clip(min=np.finfo(float).tiny)
+    return np.moveaxis(np.array(chances), (0, 1), (2, 3)).clip(min=np.finfo(float).tiny)
 
 
 def _drawn(weights: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:

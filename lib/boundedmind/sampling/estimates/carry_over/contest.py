@@ -1,34 +1,24 @@
 """Reuse against drift: each fitted to the next trial, and tested on the trials after it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from boundedmind.sampling.estimates.carry_over import accounts, lags
+from boundedmind.sampling.estimates.carry_over import lags
+from boundedmind.sampling.estimates.carry_over.accounts import Memory, answers_with
 from boundedmind.sampling.estimates.fitting.likelihood import SampleFit
 from boundedmind.sampling.estimates.study import Answers
 
-Simulator = Callable[[Answers, SampleFit, float, np.random.Generator], np.ndarray]
-
-
-class Account(NamedTuple):
-    """How to simulate it, and the greatest strength that its fit may have."""
-
-    simulator: Simulator
-    strongest: float
-
-
-ACCOUNTS = {
-    "fresh samples": Account(accounts.reusing, 0.0),
-    "reuse": Account(accounts.reusing, 1.0),
-    "fast drift": Account(partial(accounts.drifting, half_life=1), 2.0),
-    "medium drift": Account(partial(accounts.drifting, half_life=5), 1.0),
-    "slow drift": Account(partial(accounts.drifting, half_life=20), 1.0),
+# Each account at the greatest strength that its fit may have.
+STRONGEST = {
+    "reuse": Memory(reuse=1.0),
+    "fast drift": Memory(drift=2.0, half_life=1),
+    "medium drift": Memory(drift=1.0, half_life=5),
+    "slow drift": Memory(drift=1.0, half_life=20),
 }
 # A study is summed up by the slope of the overlap term at these two sets of lags.
 MEASURES = {"next": lags.LAGS["1"], "later": lags.LAGS["2 to 10"]}
@@ -47,26 +37,26 @@ class Contest:
         """`MEASURES` of the real answers."""
         return self._measured([study.estimate for study in self.studies])
 
-    def simulated(
-        self, account: str, strength: float, runs: int, rng: np.random.Generator
-    ) -> pd.DataFrame:
+    def simulated(self, memory: Memory, runs: int, rng: np.random.Generator) -> pd.DataFrame:
         """Runs × `MEASURES`, for the same people and questions under an account."""
-        simulator = ACCOUNTS[account].simulator
         rows = []
         for _ in range(runs):
-            answers = [simulator(*both, strength, rng) for both in zip(self.studies, self.people)]
+            answers = [answers_with(memory, *both, rng) for both in zip(self.studies, self.people)]
             rows.append(self._measured(answers))
         return pd.DataFrame(rows)
 
-    def fitted_strength(self, account: str, runs: int, rng: np.random.Generator) -> float:
-        """The strength at which the account's slope on the next trial is the observed one."""
-        strongest = ACCOUNTS[account].strongest
-        if not strongest:
-            return 0.0
-        strengths = np.linspace(0, strongest, STRENGTHS_TRIED)
-        slopes = [self.simulated(account, size, runs, rng)["next"].mean() for size in strengths]
-        rising = np.maximum.accumulate(slopes)
-        return float(np.interp(self.observed()["next"], rising, strengths))
+    def fitted(self, strongest: Memory, runs: int, rng: np.random.Generator) -> Memory:
+        """The account, weakened until its mean slope on the next trial is the observed one."""
+        shares = np.linspace(0, 1, STRENGTHS_TRIED)
+        simulations = [self.simulated(_weakened(strongest, share), runs, rng) for share in shares]
+        rising = np.maximum.accumulate([table["next"].mean() for table in simulations])
+        return _weakened(strongest, float(np.interp(self.observed()["next"], rising, shares)))
+
+    def fitted_accounts(self, runs: int, rng: np.random.Generator) -> dict[str, Memory]:
+        """Those of `STRONGEST`, fitted; one with no carry-over; and one that is half and half."""
+        fitted = {name: self.fitted(memory, runs, rng) for name, memory in STRONGEST.items()}
+        both = _weakened(fitted["slow drift"]._replace(reuse=fitted["reuse"].reuse), 1 / 2)
+        return {"nothing": Memory(), **fitted, "reuse and slow drift": both}
 
     @cached_property
     def _neighbours(self) -> dict[str, list[lags.Neighbours]]:
@@ -104,3 +94,7 @@ def recovery(simulations: dict[str, pd.DataFrame]) -> pd.DataFrame:
         chosen = support(runs.iloc[1::2], teaching).idxmax(axis=1)
         rows[account] = chosen.value_counts(normalize=True).reindex(list(simulations), fill_value=0)
     return pd.DataFrame(rows).T.rename_axis(index="true", columns="chosen")
+
+
+def _weakened(memory: Memory, share: float) -> Memory:
+    return memory._replace(reuse=share * memory.reuse, drift=share * memory.drift)

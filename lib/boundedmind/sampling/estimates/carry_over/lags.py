@@ -19,7 +19,7 @@ TERMS = {
     "overlap": "the earlier residual times the overlap of the two questions",
     "anchor": "the person's mean answer to the earlier question, less 50",
 }
-LAGS = {"1": [1], "2": [2], "3": [3], "2 to 10": range(2, 11)}
+LAGS = {"1": [1], "2": [2], "2 to 10": range(2, 11), "11 to 30": range(11, 31)}
 # Intervals take people as the unit, which needs a few of them.
 FEWEST_PEOPLE = 5
 

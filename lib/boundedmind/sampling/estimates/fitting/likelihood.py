@@ -159,12 +159,16 @@ def fit_samples(answers: Answers, account: str, search: Sequence[int] = THOROUGH
     n_parameters = Asked.of(answers.questions).beliefs.max() + 1 + len(ACCOUNTS[account].priors)
     widest = max(n_parameters, max(SAMPLE_SIZES))
     at_once = descent.people_at_once(answers.step.max(initial=0) + 1, widest)
-    batches = [_fit_batch(batch, ACCOUNTS[account], search) for _, batch in answers.batches(at_once)]
+    batches = [
+        _fit_batch(batch, ACCOUNTS[account], search) for _, batch in answers.batches(at_once)
+    ]
     parameters, samples, profile = (np.concatenate(parts) for parts in zip(*batches))
     return SampleFit(ACCOUNTS[account], parameters, samples, answers.rounding(), profile)
 
 
-def _fit_batch(answers: Answers, account: Account, search: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _fit_batch(
+    answers: Answers, account: Account, search: Sequence[int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The parameters, the samples and the profile of a few people."""
     one_sample = np.ones((answers.n_people, 2), dtype=int)
     loss = _Surprise.about(answers, account, answers.rounding(), one_sample)

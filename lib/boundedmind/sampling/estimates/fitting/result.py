@@ -1,6 +1,7 @@
 """A fit of an account to each person of a study of judgments, as a user sees it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -37,6 +38,7 @@ class EstimateFit(Summary):
     model: str
     method: str
     people: SampleFit | MeanFit
+    groups: Mapping[str, "EstimateFit"] = field(default_factory=dict)
 
     @property
     def provenance(self) -> Provenance | None:

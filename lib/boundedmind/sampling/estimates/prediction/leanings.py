@@ -96,7 +96,9 @@ def fit_leanings(train: Answers, kinds: Collection[str] = tuple(KINDS)) -> Leani
     likeness = {kind: likeness[kind] for kind in kinds}
     sizes = _sizes(train, departure, list(likeness.values()))
     parts = {kind: size * likeness[kind] for kind, size in zip(kinds, sizes)}
-    shares = pd.Series({kind: part.diagonal()[train.question].mean() for kind, part in parts.items()})
+    shares = pd.Series(
+        {kind: part.diagonal()[train.question].mean() for kind, part in parts.items()}
+    )
     shares["noise"] = max((departure**2).mean() - shares.sum(), LEAST_NOISE)
 
     covariance = np.sum(list(parts.values()), axis=0)

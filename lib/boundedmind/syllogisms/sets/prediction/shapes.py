@@ -27,7 +27,9 @@ def shape(ticked: set[str]) -> dict[str, float]:
         "size: NVC beside a conclusion": NVC in ticked and len(ticked) > 1,
         **{f"both ways: {q}": q in both_ways for q in QUANTIFIERS},
         "both ways: I and O": {"I", "O"} <= both_ways,
-        **{f"together: {x} and {y}": {x, y} <= quantifiers for x, y in combinations(QUANTIFIERS, 2)},
+        **{
+            f"together: {x} and {y}": {x, y} <= quantifiers for x, y in combinations(QUANTIFIERS, 2)
+        },
         "together: in one direction": sum(x == y for x, y in combinations(directions, 2)),
     }
 

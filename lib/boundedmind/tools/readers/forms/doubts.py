@@ -60,23 +60,27 @@ SUPPORTED = {
     "responsetype": Kinds(
         "singlechoice",
         ("verif", "multiplechoice", "accept", "value"),
-        f'"{{}}" is not single-choice: verification and {SELECT_ALL}',
+        f'"{{}}" is not single-choice: verification is not supported, and {SELECT_ALL}',
     ),
 }
 
 
 def check_kind_of_task(sheet: Sheet, roles: dict[str, str]) -> None:
     """Refuse trials that are marked as another kind of task, or were answered yes or no."""
-    for column in sheet.cells:
-        if key(column) in SUPPORTED:
-            _check_kinds(sheet, column, SUPPORTED[key(column)])
-
+    check_marked_kinds(sheet, SUPPORTED)
     column = answer_columns(roles)[0]
     if _is_yes_or_no(sheet.texts(column)):
         raise InputError(
             f'{sheet.name}: the answers under "{column}" are yes or no. {VERIFICATION} If people '
             "gave conclusions, name their column with --column answer=HEADER."
         )
+
+
+def check_marked_kinds(sheet: Sheet, supported: dict[str, Kinds]) -> None:
+    """Refuse trials that one of CCOBRA's columns marks as another kind than a reader takes."""
+    for column in sheet.cells:
+        if key(column) in supported:
+            _check_kinds(sheet, column, supported[key(column)])
 
 
 def check_answers(

@@ -31,7 +31,11 @@ QUANTIFIER_WORDS = (
 QUANTIFIER_WORDS |= {"somenot": "O", "some are not": "O"}
 DIRECTIONS = ("ac", "ca")
 
-SELECT_ALL = "select-all answers are not supported. Give one answer for each trial."
+SELECT_ALL = (
+    "select-all answers cannot stand among single ones. Give one answer for each trial. If people "
+    'could tick several in every trial, add a column response_type that says "multiple-choice"; '
+    "fit, compare, report and read_select_all take such data."
+)
 
 
 @lru_cache(maxsize=REMEMBERED_WORDINGS)

@@ -1,5 +1,7 @@
 """Opening a DataFrame as if it had been saved."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -29,8 +31,18 @@ def open_frame(frame: pd.DataFrame, name: str = FRAME_NAME) -> Sheet:
 
 def _column_as_text(header: object, values: pd.Series) -> pd.Categorical:
     """The header and then every value, as text. Each distinct value is converted once."""
-    value_of_cell, distinct = pd.factorize(values.astype(object), use_na_sentinel=False)
+    try:
+        value_of_cell, distinct = pd.factorize(values.astype(object), use_na_sentinel=False)
+    except TypeError:
+        # Lists and sets, such as those of ticked answers, cannot be hashed.
+        value_of_cell, distinct = pd.factorize(values.map(_written), use_na_sentinel=False)
     texts = np.array([str(header), *map(as_text, distinct)], dtype=object)
     text_of_value, categories = pd.factorize(texts)
     codes = text_of_value[np.insert(value_of_cell + 1, 0, 0)]
     return pd.Categorical.from_codes(codes, pd.Index(categories, dtype=object))
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
+    return str(list(value)) if isinstance(value, set | frozenset) else as_text(value)
