@@ -24,6 +24,10 @@ NAMES = [
     "scenes",
     "unpacking",
     "recovery",
+    "real_judgments",
+    "real_reuse",
+    "select_all",
+    "select_all_in_ccobra",
     "claims",
 ]
 

@@ -29,6 +29,7 @@ from .syllogisms.theory import theory as theory
 from .syllogisms.variants import PHM as PHM
 from .tools.ccobra.benchmark import to_ccobra as to_ccobra
 from .tools.ccobra.benchmark import write_benchmark as write_benchmark
+from .tools.ccobra.benchmark import write_set_benchmark as write_set_benchmark
 from .tools.commands.compare import compare as compare
 from .tools.commands.fit import fit as fit
 from .tools.commands.judge import judge as judge

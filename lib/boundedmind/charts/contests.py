@@ -33,12 +33,25 @@ MODEL_NAMES = {
     "verbal_models": "Verbal models",
     "most_frequent": "Most frequent answer",
     "guessing": "Guessing",
+    "bayesian_sampler": "Bayesian sampler",
+    "noise": "Probability plus noise",
+    "coherent": "Coherent probabilities",
+    "blend": "Untuned blend",
+    "own_mean": "Own mean answer",
+    "everyones_mean": "Everyone's mean answer",
 }
 
 
-def gains(scores: Mapping[str, pd.DataFrame], measure: str = "log_loss") -> Any:
-    """Paired gains in "log_loss" or "accuracy", from labelled tables of `Comparison.scores`."""
-    title = f"Gain in {measure.replace('_', ' ')}"
+MEASURE_NAMES = {"log_loss": "log loss", "jaccard": "Jaccard overlap", "rmse": "RMSE"}
+
+
+def gains(
+    scores: Mapping[str, pd.DataFrame],
+    measure: str = "log_loss",
+    baseline: str = "the most frequent answer",
+) -> Any:
+    """Paired gains in a measure such as "accuracy", from labelled tables of any `scores`."""
+    title = f"Gain in {MEASURE_NAMES.get(measure, measure)}"
     columns = {
         f"{measure}_gain": title,
         f"{measure}_gain_low": "low",
@@ -47,7 +60,7 @@ def gains(scores: Mapping[str, pd.DataFrame], measure: str = "log_loss") -> Any:
     frame = pd.concat(scores, names=["Scored", "Model"]).rename(index=MODEL_NAMES, level="Model")
     frame = frame[list(columns)].rename(columns=columns).reset_index()
     colour = "Scored" if len(scores) > 1 else None
-    description = f"{title} over the most frequent answer, for each model."
+    description = f"{title} over {baseline}, for each model."
     return intervals(frame, title, "Model", description, colour=colour, mark=0)
 
 

@@ -44,7 +44,7 @@ def typed(rounding: np.ndarray) -> np.ndarray:
 
 
 def chance_typed(answers: np.ndarray, whole: np.ndarray, rounding: np.ndarray) -> np.ndarray:
-    """The chance of each trial's answer, from those of its whole points and its shares of grains."""
+    """The chance of each trial's answer, from those of its whole points and its rounding."""
     by_grain = [np.vecdot(whole, rounded_to(grain).T[answers]) for grain in GRAINS]
     rounded = np.vecdot(rounding, np.column_stack(by_grain))
     return (1 - LAPSE) * rounded + LAPSE / len(SCALE)

@@ -46,7 +46,7 @@ class Sequences:
 
     @classmethod
     def from_columns(cls, ids: pd.Series, syllogisms: pd.Series, given: pd.Series) -> "Sequences":
-        """Trials in their order. The last two columns hold categories, with all that could occur."""
+        """Trials in their order. The last two columns hold categories, all that could occur."""
         person, _ = pd.factorize(ids)
         step = ids.groupby(person).cumcount().to_numpy()
         return cls(

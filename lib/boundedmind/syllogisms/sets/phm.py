@@ -18,6 +18,18 @@ OF_QUANTIFIERS = ("p_A", "p_I", "p_E", "p_O", "p_also", "p_instead", "p_err", "p
 OF_DIRECTIONS = ("p_both", "p_against")
 # The parameters for five answers, and for nine.
 PARAMETERS = {5: OF_QUANTIFIERS, 9: OF_QUANTIFIERS + OF_DIRECTIONS}
+IN_WORDS = {
+    "p_A": "Min-quantifier, under All",
+    "p_I": "Min-quantifier, under Some",
+    "p_E": "Min-quantifier, under No",
+    "p_O": "Min-quantifier, under Some … not",
+    "p_also": "Entailment, beside it",
+    "p_instead": "Entailment, without it",
+    "p_err": "Each other quantifier",
+    "p_mixed": "NVC beside a conclusion",
+    "p_both": "Both directions",
+    "p_against": "One direction, against attachment",
+}
 # Where attachment prefers no direction, this decides. Its chance is always a half.
 COIN = "coin"
 

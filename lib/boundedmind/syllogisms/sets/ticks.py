@@ -62,7 +62,7 @@ def overlaps(n_answers: int = 9) -> np.ndarray:
 
 
 def best_guess(chances: np.ndarray) -> np.ndarray:
-    """The position of the set with the highest expected overlap, which need not be the likeliest."""
+    """The position of the set with the highest expected overlap, which may not be the likeliest."""
     expected_overlap = chances @ overlaps(answers_behind(chances.shape[-1]))
     return expected_overlap.argmax(axis=-1)
 

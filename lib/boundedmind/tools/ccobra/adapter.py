@@ -71,7 +71,7 @@ class Adapter(ccobra.CCobraModel):
 
     def predict(self, item: Any, **kwargs: Any) -> Any:
         """The likeliest of the item's own choices: CCOBRA scores a bare code as wrong."""
-        [chances] = self._session().predict(_syllogism_position(item))
+        [chances] = self._session().predict(syllogism_position(item))
         offered = [_answer_position(item, choice) for choice in item.choices]
         best_choices = np.flatnonzero(scoring.likeliest(chances[offered]))
         return item.choices[self.rng.choice(best_choices)]
@@ -79,7 +79,7 @@ class Adapter(ccobra.CCobraModel):
     def adapt(self, item: Any, target: Any, **kwargs: Any) -> None:
         """Learn from the answer that was given."""
         session = self._session()
-        session.learn(_syllogism_position(item), np.array([_answer_position(item, target)]))
+        session.learn(syllogism_position(item), np.array([_answer_position(item, target)]))
 
     def _session(self) -> Session:
         """The session with the present person, which exists once the model has been trained."""
@@ -98,26 +98,26 @@ class _Task(NamedTuple):
     c: str
 
 
-def _task(item: Any) -> _Task:
+def task_of(item: Any) -> _Task:
     """The task of one of CCOBRA's items, whose premises are lists such as ["All", "a", "b"]."""
     premises = tuple(";".join(premise) for premise in item.task)
     return _Task(*read_task(premises, "modern"))
 
 
-def _answer(item: Any, response: Any) -> str:
+def answer_of(item: Any, response: Any) -> str:
     """The code of a response, which CCOBRA may wrap in one list or in two."""
-    task = _task(item)
+    task = task_of(item)
     return read_answer(";".join(np.ravel(response)), task.a, task.c)
 
 
-def _syllogism_position(item: Any) -> np.ndarray:
+def syllogism_position(item: Any) -> np.ndarray:
     """An item's position in `SYLLOGISMS`, as the array that a session of one person takes."""
-    return np.array([SYLLOGISMS.index(_task(item).syllogism)])
+    return np.array([SYLLOGISMS.index(task_of(item).syllogism)])
 
 
 def _answer_position(item: Any, response: Any) -> int:
     """A response's position among the nine answers."""
-    return ANSWERS[9].index(_answer(item, response))
+    return ANSWERS[9].index(answer_of(item, response))
 
 
 def _sequences(dataset: list[list[dict[str, Any]]]) -> Sequences:
@@ -125,8 +125,8 @@ def _sequences(dataset: list[list[dict[str, Any]]]) -> Sequences:
     rows = []
     for number, trials in enumerate(dataset):
         for trial in trials:
-            syllogism = _task(trial["item"]).syllogism
-            answer = _answer(trial["item"], trial["response"])
+            syllogism = task_of(trial["item"]).syllogism
+            answer = answer_of(trial["item"], trial["response"])
             rows.append((str(number), syllogism, answer))
     table = pd.DataFrame(rows, columns=["person", "syllogism", "answer"])
     return Sequences.of(Study.from_trials("The training data", table), answers=9)

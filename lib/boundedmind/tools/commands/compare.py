@@ -32,6 +32,8 @@ from boundedmind.tools.outputs import check_output, write_csv
 from boundedmind.tools.readers.kinds import Data, read_any
 
 N_FOLDS = 10
+# A trial has 511 possible sets, which makes each fold several times slower.
+N_FOLDS_FOR_SETS = 4
 DEFAULT_NOISE = "uniform"
 DEFAULT_PROTOCOL = "adaption"
 # With fewer people than this, their differences say little about anyone else's.
@@ -59,9 +61,9 @@ def compare(
     that only lists answers lapses. `test` holds out just these ids in place of the folds.
     `export` names a CSV file for every trial's probabilities. Other options go to `read`.
 
-    The result is a `Comparison`. Select-all answers give a `SetComparison`, and with the `protocol`
-    "coverage" a model sees all of a person's other answers, later ones too. Ordinary judgments give
-    an `EstimateComparison`, in which each block is held out in turn.
+    The result is a `Comparison`. Select-all answers give a `SetComparison` over four folds, and
+    with the `protocol` "coverage" a model sees all of a person's other answers, later ones too.
+    Ordinary judgments give an `EstimateComparison`, in which each block is held out in turn.
 
     >>> trials = pd.DataFrame({"id": list("aabb"), "task": ["AA1", "EE1"] * 2})
     >>> result = compare(trials.assign(response=["Aac", "NVC"] * 2), ["logic", "guessing"])
@@ -106,7 +108,7 @@ def _compare_single_answers(
     people = Sequences.of(study, answers)
     chosen = entrants.entries(models, people.n_answers, noise)
     baseline = entrants.entries(entrants.BASELINE, people.n_answers)
-    fold = _folds(study.name, study.column("person"), test, seed)
+    fold = _folds(study.name, study.column("person"), test, seed, N_FOLDS)
 
     # The baseline is scored even if it was not chosen, because gains are measured from it.
     results: dict[str, tuple[np.ndarray, np.ndarray]] = {
@@ -138,7 +140,7 @@ def _compare_select_all(
     if models is not None:
         chosen = {name: set_predictors.as_predictor(name, model) for name, model in models.items()}
     _check_some_model(chosen)
-    fold = _folds(study.name, study.trials.person, test, seed)
+    fold = _folds(study.name, study.trials.person, test, seed, N_FOLDS_FOR_SETS)
     notices = _notices(fold, chosen, test is not None, set_habits.MAX_PEOPLE)
     return compare_sets(other_kinds.with_notices(study, *notices), chosen, fold, protocol, seed)
 
@@ -167,11 +169,13 @@ def _without_directions(models: Mapping[str, Any] | None) -> list[str]:
     return [name for name, theory in own.items() if len(theory.answers) == 5]
 
 
-def _folds(name: str, person: pd.Series, test: Collection[str] | None, seed: int) -> np.ndarray:
+def _folds(
+    name: str, person: pd.Series, test: Collection[str] | None, seed: int, n_folds: int
+) -> np.ndarray:
     """Each person's fold. With `test`, just these ids are held out and the others trained on."""
     ids = pd.Index(person.unique())
     if test is None:
-        return folds(len(ids), np.random.default_rng(seed), N_FOLDS)
+        return folds(len(ids), np.random.default_rng(seed), n_folds)
     held_out = [str(label) for label in test]
     for label in held_out:
         if label not in ids:
@@ -187,7 +191,7 @@ def _notices(
     """Where a study's size made the comparison depart from what one would expect."""
     notices = []
     n_people = len(fold)
-    if not named_split and n_people < N_FOLDS:
+    if not named_split and n_people < N_FOLDS and n_people == fold.max() + 1:
         notices.append(f"With only {n_people} people, the comparison holds out one at a time.")
     n_scored = np.count_nonzero(fold > scoring.TRAINING_ONLY)
     if n_scored < FEW_PEOPLE:

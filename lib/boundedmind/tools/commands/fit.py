@@ -126,14 +126,14 @@ def fit(
 
     `model` is PHM unless it is a `Theory`, a `Table`, another `PHM`, a built-in name or
     "FILE.py:NAME". `method` is a point estimator ("rmse", which is the default, "hattori", "mle",
-    "rmse_without_nvc", "means"), or "bayes" or "hierarchical", which give a `Posterior`. `answers` is 5, unless the
-    theory and the data both have 9. `by` names one or more columns of group labels, and `formula`
-    any columns that move the parameters, as in "arm * trial". `draws` is per chain, and `save`
-    names a NetCDF file. A long fit shows its `progress` at a terminal or in a notebook. Other
-    options, such as `figures` and `n`, go to `read`.
+    "rmse_without_nvc", "means"), or "bayes" or "hierarchical", which give a `Posterior`. `answers`
+    is 5, unless the theory and the data both have 9. `by` names one or more columns of group
+    labels, and `formula` any columns that move the parameters, as in "arm * trial". `draws` is per
+    chain, and `save` names a NetCDF file. A long fit shows its `progress` at a terminal or in a
+    notebook. Other options, such as `figures` and `n`, go to `read`.
 
-    Select-all answers get PHM for sets, and any other model or point estimator is fitted to their
-    endorsement rates. For ordinary judgments, `model` is "bayesian_sampler" or "noise", and
+    Select-all answers get PHM for sets, and any other model, or the method "rmse", is fitted to
+    their endorsement rates. For ordinary judgments, `model` is "bayesian_sampler" or "noise", and
     `method` is "mle" (the default) or "rmse".
 
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
@@ -282,16 +282,16 @@ def _fit_select_all(
     """PHM's likelihood is that of whole sets. Other theories have none, and are fitted to rates."""
     if theory == PHM() and method in (None, other_kinds.BY_LIKELIHOOD):
         return other_kinds.fit_sets(study.with_answers(answers), by)
-    if method in (*BAYESIAN, other_kinds.BY_LIKELIHOOD):
+    if method not in (None, DEFAULT_METHOD):
         raise InputError(
             f"The method {method} needs one answer a trial, and these are select-all trials. Leave "
-            "out --method. PHM for sets has intervals, and --by fits groups."
+            "out --method, or give rmse to fit how often each answer was ticked."
         )
     answers = answers_for(theory, study.endorsements(), answers)
 
     def fit_rates(part: SelectAll) -> Fit:
         rates = part.with_answers(answers).endorsements()
-        return _point_fit(rates, theory, answers, method or DEFAULT_METHOD, by=None)
+        return _point_fit(rates, theory, answers, DEFAULT_METHOD, by=None)
 
     notice = "A model of single answers was fitted to how often each answer was ticked."
     whole = fit_rates(other_kinds.with_notices(study, notice))

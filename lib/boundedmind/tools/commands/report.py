@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from boundedmind.errors import InputError, choose, listing
+from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.syllogisms.prediction.entrants import Entries
+from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.study import Study
 from boundedmind.tools.commands.fit import BAYESIAN, Groups
+from boundedmind.tools.commands.other_kinds import refuse_options
 from boundedmind.tools.commands.seeds import check_seed
-from boundedmind.tools.html import judgments, syllogisms
+from boundedmind.tools.html import estimates, judgments, select_all, syllogisms
 from boundedmind.tools.html.page import Report
 from boundedmind.tools.outputs import check_output, check_output_folder
 from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
-from boundedmind.tools.readers.sheets import Source
+from boundedmind.tools.readers.kinds import Data, read_any
 from boundedmind.tools.readers.syllogisms import read
 from boundedmind.tools.theories import Fittable
 
@@ -24,7 +27,7 @@ IDLE_FOR_JUDGMENTS = {"answers": None, "method": "bayes", "seed": 0, "figures": 
 
 
 def report(
-    data: Source | Study,
+    data: Data,
     output: str | Path = "report.html",
     *,
     tables: str | Path | None = None,
@@ -39,7 +42,8 @@ def report(
 ) -> Report:
     """Analyse a study and write the result to `output`; `tables` names a folder for CSV files.
 
-    Data with the columns q1 and q2 get the analyses of probability judgments. For syllogisms,
+    Data with the columns q1 and q2 get the analyses of Dasgupta et al. (2018). Select-all answers
+    and ordinary judgments get those of `fit` and `compare`. For single answers to syllogisms,
     `model`, `answers`, `method` ("bayes" or "hierarchical"), `by` and `formula` go to `fit`, and
     `models` to `compare`, where any `model` but PHM joins them. The groups of `by` are always
     compared by the hierarchical fit, and a `formula` implies that method. Other options go to
@@ -59,7 +63,8 @@ def report(
 
     columns = reading.get("columns")
     sheet = reading.get("sheet")
-    if not isinstance(data, Study) and holds_judgments(data, columns=columns, sheet=sheet):
+    is_read_already = isinstance(data, Study | SelectAll | Estimates)
+    if not is_read_already and holds_judgments(data, columns=columns, sheet=sheet):
         _refuse_options_for_syllogisms(
             by=by, models=models, model=model, formula=formula, **reading
         )
@@ -70,18 +75,30 @@ def report(
         result = judgments.describe(trials)
     else:
         study = _read_with_trials_if_possible(data, reading)
-        result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
+        if isinstance(study, Study):
+            result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
+        else:
+            refuse_options(study, {"method": method != "bayes", "formula": formula})
+            options = {"answers": answers, "by": by, "models": models, "model": model, "seed": seed}
+            result = _describe_other_kind(study, options)
 
     if tables is not None:
         _check_table_files(result, tables, data)
     return result.write(output, tables)
 
 
-def _read_with_trials_if_possible(data: Source | Study, reading: dict[str, Any]) -> Study:
+def _describe_other_kind(study: SelectAll | Estimates, options: dict[str, Any]) -> Report:
+    if isinstance(study, SelectAll):
+        return select_all.describe(study, **options)
+    return estimates.describe(study, **options)
+
+
+def _read_with_trials_if_possible(
+    data: Data, reading: dict[str, Any]
+) -> Study | SelectAll | Estimates:
     """A bundled study's single trials must be fetched. If that fails, its tallies will do."""
-    study = read(data, **reading)
-    is_bundled_with_tallies = isinstance(data, str) and study.tallies is not None
-    if not is_bundled_with_tallies:
+    study = read_any(data, **reading)
+    if not (isinstance(study, Study) and isinstance(data, str) and study.tallies is not None):
         return study
     try:
         return read(data, need_trials=True, **reading)
@@ -114,7 +131,7 @@ def _check_folder(folder: str | Path) -> None:
         raise InputError(f"{nearest} is read-only. Give --tables another folder.")
 
 
-def _check_table_files(result: Report, folder: str | Path, data: Source | Study) -> None:
+def _check_table_files(result: Report, folder: str | Path, data: Data) -> None:
     """Refuse to write a table over the data, which may well be called `data.csv` too."""
     for name in result.tables:
         path = Path(folder, f"{name}.csv")

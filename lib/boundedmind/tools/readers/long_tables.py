@@ -96,7 +96,7 @@ def read_already(study: Trials, where: Where, **for_files: object) -> Trials:
     if not conditions(where):
         return replace(study, provenance=before)
 
-    sheet = open_frame(study.trials, study.name)
+    sheet: Sheet = open_frame(study.trials, study.name)
     keep_rows(sheet, conditions(where), _labels_of_headers(study))
     kept = study.from_trials(study.name, study.trials.iloc[sheet.cells.index - FIRST_ROW])
     set_aside = {**before.set_aside, **sheet.set_aside}
@@ -125,6 +125,5 @@ def split(study: Trials, by: str | Collection[str] | None) -> dict[str, Trials]:
 def _labels_of_headers(study: Estimates | SelectAll) -> dict[str, str]:
     """The column of the trials that each of the user's headers became."""
     roles = study.provenance.columns if study.provenance else {}
-    return {"id": "person"} | {
-        header: role for role, header in roles.items() if role in study.trials
-    }
+    became = {header: role for role, header in roles.items() if role in study.trials}
+    return {"id": "person"} | became

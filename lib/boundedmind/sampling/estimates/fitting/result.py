@@ -106,8 +106,8 @@ class EstimateFit(Summary):
         if not n_short:
             return []
         return [
-            f"{n_short:,} of {answers.n_people:,} people gave fewer than {FEW_ANSWERS_EACH} answers "
-            "for each of their parameters, so their fits say little."
+            f"{n_short:,} of {answers.n_people:,} people gave fewer than {FEW_ANSWERS_EACH} "
+            "answers for each of their parameters, so their fits say little."
         ]
 
     def _on_samples(self) -> list[str]:
@@ -118,8 +118,9 @@ class EstimateFit(Summary):
         if not n_open:
             return []
         return [
-            f"For {n_open:,} of {len(each):,} people, the interval for n reaches {SAMPLE_SIZES[-1]}, "
-            "the most that was tried. Their answers set no upper limit on the number of samples."
+            f"For {n_open:,} of {len(each):,} people, the interval for n reaches "
+            f"{SAMPLE_SIZES[-1]}, the most that was tried. Their answers set no upper limit on the "
+            "number of samples."
         ]
 
     def _heading(self) -> str:

@@ -1,8 +1,8 @@
 """Habits for sets: the personal predictor of `syllogisms.prediction.habits`, with shapes added.
 
 A person has the same strengths as there, and one more for each feature of a set's shape. The priors
-of single answers are those of that model, which were fixed on other studies. Everything else is
-learned from the training people: the common weights, how strengths vary, and how fast they drift.
+of single answers and the rate of drift are those of that model, which were fixed on other studies.
+The common weights and how strengths vary are learned from the training people.
 """
 
 from collections.abc import Collection
@@ -25,8 +25,7 @@ OVERALL = 4.0
 MOOD = 0.3
 SYLLOGISM = 0.05
 
-# Training chooses among these rates of drift, by how well each predicts this many of its people.
-DRIFTS = (0.0, 0.01, 0.03)
+# Given several rates of drift, training takes the one that best predicts this many of its people.
 PEOPLE_FOR_DRIFT = 12
 # Training takes a random sample of a larger study, which keeps its time and memory bounded.
 MAX_PEOPLE = 300
@@ -104,7 +103,7 @@ def habits(
     train: Sequences,
     rng: np.random.Generator,
     personal: Collection[str] | None = None,
-    drifts: Collection[float] = DRIFTS,
+    drifts: Collection[float] = (single.DRIFT,),
 ) -> SetHabits:
     """Fit the population, and choose the one of `drifts` that best predicts some of its people.
 
@@ -127,6 +126,8 @@ def habits(
     common, covariance = laplace_em.expectation_maximisation(data, shrinkage, single.ROUNDS)
     steady = SetHabits(names, common, design, covariance, drift=0.0, n_answers=n_answers)
     candidates = [replace(steady, drift=drift) for drift in drifts]
+    if len(candidates) == 1:
+        return candidates[0]
     return min(candidates, key=lambda model: _log_loss(model, train[:PEOPLE_FOR_DRIFT]))
 
 

@@ -75,7 +75,9 @@ class Sets:
         slope = surprise.sum(axis=0).ravel() - precision @ common.ravel()
         # A set bears only on its own syllogism, so the data add one block for each.
         curvature = precision + block_diag(*information.sum(axis=0))
-        step = cho_solve(cho_factor(curvature, overwrite_a=True), slope)
+        # A step need not be exact, since the next one corrects it, so single precision will do.
+        factor = cho_factor(curvature.astype(np.float32), overwrite_a=True, check_finite=False)
+        step = cho_solve(factor, slope.astype(np.float32), check_finite=False)
         return laplace_em.shortened(step, laplace_em.LONGEST_COMMON_STEP).reshape(common.shape)
 
     def personal_step(

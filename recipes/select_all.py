@@ -1,0 +1,81 @@
+"""What people tick when they may tick every conclusion, and how well that can be predicted."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from boundedmind.intervals import trial_interval
+from boundedmind.syllogisms.fitting.holdout import folds
+from boundedmind.syllogisms.prediction.interface import Predictor
+from boundedmind.syllogisms.sets.bundled import load_select_all
+from boundedmind.syllogisms.sets.fitting import SetFit
+from boundedmind.syllogisms.sets.prediction.comparison import compare_sets
+from boundedmind.syllogisms.sets.prediction.habits import habits
+from boundedmind.syllogisms.sets.prediction.predictors import ENTRANTS
+from boundedmind.syllogisms.sets.prediction.protocols import PROTOCOLS
+from boundedmind.syllogisms.sets.study import SelectAll
+from recipes import Files, Recipe
+
+SEED = 0
+# As many as `compare` has for sets.
+N_FOLDS = 4
+COMMON_SETS = 10
+# The predictor's structure was settled by looking at the scores of the people up to this number.
+LAST_SEEN_IN_DESIGN = 48
+SHAPES = ["size", "both ways", "together"]
+ANSWER_FAMILIES = ["NVC", "quantifier", "direction", "PHM", "atmosphere", "logic", "mood"]
+VERSIONS: dict[str, Predictor] = {
+    "habits": habits,
+    "shapes only": partial(habits, personal=SHAPES),
+    "answers only": partial(habits, personal=ANSWER_FAMILIES),
+    "no drift": partial(habits, drifts=[0.0]),
+    "drift chosen in training": partial(habits, drifts=[0.0, 0.01, 0.03]),
+}
+
+
+def halves(trials: pd.DataFrame) -> pd.DataFrame:
+    """The overlap for the people who were looked at in designing the predictor, and the others."""
+    number = trials.person.str.extract(r"(\d+)$", expand=False).astype(int)
+    was_seen = number.rank(method="dense") <= LAST_SEEN_IN_DESIGN
+    rows = []
+    for people, chosen in {
+        "all": trials,
+        "seen": trials[was_seen],
+        "unseen": trials[~was_seen],
+    }.items():
+        person, ids = pd.factorize(chosen.person)
+        rows.append((people, len(ids), *trial_interval(chosen.jaccard.to_numpy(), person)))
+    return pd.DataFrame(rows, columns=["people", "n", "jaccard", "low", "high"])
+
+
+def sizes(study: SelectAll) -> pd.DataFrame:
+    """How many trials had each number of ticks."""
+    n_ticks = study.ticks().sum(axis=1).astype(int)
+    return n_ticks.value_counts().sort_index().rename_axis("ticks").reset_index(name="trials")
+
+
+def make() -> Files:
+    """Describe the study, fit PHM for sets, and run the contest under both protocols."""
+    study = load_select_all()
+    fitted = SetFit(study)
+    fold = folds(study.n_participants, np.random.default_rng(SEED), N_FOLDS)
+    contests = {name: compare_sets(study, ENTRANTS, fold, name, SEED) for name in PROTOCOLS}
+    scores = {name: contest.scores() for name, contest in contests.items()}
+    versions = compare_sets(study, VERSIONS, fold, "coverage", SEED).scores(against="habits")
+
+    rates = {"observed": fitted.observed.stack(), "predicted": fitted.predicted.stack()}
+    five = study.with_answers(5).endorsements().table.rename_axis("syllogism")
+    return {
+        "set_sizes.csv": sizes(study),
+        "set_common.csv": study.common_sets().head(COMMON_SETS).reset_index(),
+        "set_parameters.csv": fitted.summary().reset_index(),
+        "set_rates.csv": pd.DataFrame(rates).rename_axis(["syllogism", "answer"]).reset_index(),
+        "set_quantifier_rates.csv": five.stack().reset_index(name="observed"),
+        "set_scores.csv": pd.concat(scores, names=["protocol"]).reset_index(),
+        "set_versions.csv": versions.reset_index(),
+        "set_halves.csv": halves(contests["coverage"].results["habits"]),
+    }
+
+
+RECIPE = Recipe(make, slow=True, inputs=("fetched.toml",))
