@@ -34,10 +34,8 @@ def test_a_set_worked_out_by_hand():
     # Some is the min-quantifier, under All. Its entailment is Some … not.
     expected = 0.7 * 0.35 * 0.92**2 * 0.95 * 0.5 * (0.5 * 0.7)
     syllogism = bm.Syllogism("AI2")
-    attached = max(
-        ["ac", "ca"], key=lambda way: bm.syllogisms.phm.attachment_heuristic(syllogism, way)
-    )
-    ticked = {"Iac", "Ica", "O" + attached}
+    # In figure 2, attachment puts c first.
+    ticked = {"Iac", "Ica", "Oca"}
     assert phm.set_probability(syllogism, ticked, TRUTH.to_dict()) == pytest.approx(expected)
     [all_chances] = phm.set_probabilities([SYLLOGISMS.index("AI2")], TRUTH.to_numpy(), 9)
     assert all_chances[ticks.all_sets().index(ticks.label(ticked))] == pytest.approx(expected)

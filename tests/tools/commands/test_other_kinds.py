@@ -67,9 +67,9 @@ def test_fit_on_sets(command, sets):
     assert not any("p_M" in notice for notice in of_rates["notices"])
 
 
-@pytest.mark.parametrize("model", ["phm_no_max", "atmosphere"])
 @pytest.mark.parametrize("answers", ["5", "9"])
-def test_other_theories_are_fitted_to_the_rates_of_sets(command, sets, model, answers):
+def test_other_versions_of_phm_are_fitted_to_the_rates_of_sets(command, sets, answers):
+    model = "phm_no_max"
     result = command("fit", sets, "--model", model, "--answers", answers)
     assert result["model"] == model and 0 < result["rmse"] < 0.5
 
@@ -98,6 +98,7 @@ def test_reports(request, tmp_path, kind, models):
         ("fit", "judgments", ["--method", "bayes"], "mle or rmse"),
         ("fit", "judgments", ["--by", "estimate"], 'no column "estimate"'),
         ("fit", "sets", ["--model", "noise"], "these are syllogisms"),
+        ("fit", "sets", ["--model", "atmosphere"], "gives one answer"),
         ("fit", "sets", ["--method", "bayes"], "select-all"),
         ("compare", "judgments", ["--protocol", "coverage"], "Leave out --protocol"),
         ("compare", "judgments", ["--models", "phm"], "not a model of ordinary judgments"),

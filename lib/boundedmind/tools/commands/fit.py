@@ -20,7 +20,7 @@ from boundedmind.syllogisms.sets.fitting import SetFit
 from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
-from boundedmind.syllogisms.task import ANSWER_COUNTS, CONCLUSIONS
+from boundedmind.syllogisms.task import ANSWER_COUNTS, ANSWERS, CONCLUSIONS, NVC
 from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
@@ -132,9 +132,9 @@ def fit(
     chain, and `save` names a NetCDF file. A long fit shows its `progress` at a terminal or in a
     notebook. Other options, such as `figures` and `n`, go to `read`.
 
-    Select-all answers get PHM for sets, and any other model, or the method "rmse", is fitted to
-    their endorsement rates. For ordinary judgments, `model` is "bayesian_sampler" or "noise", and
-    `method` is "mle" (the default) or "rmse".
+    Select-all answers get PHM for sets, and another version of it, or the method "rmse", is fitted
+    to their endorsement rates. For ordinary judgments, `model` is "bayesian_sampler" or "noise",
+    and `method` is "mle" (the default) or "rmse".
 
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
@@ -279,7 +279,7 @@ def _point_fit(study: Study, theory: Fittable, answers: int, method: str, by: Gr
 def _fit_select_all(
     study: SelectAll, theory: Fittable, answers: int | None, method: str | None, by: Groups
 ) -> Fit | SetFit:
-    """PHM's likelihood is that of whole sets. Other theories have none, and are fitted to rates."""
+    """PHM's likelihood is that of whole sets. Its other versions are fitted to rates."""
     if theory == PHM() and method in (None, other_kinds.BY_LIKELIHOOD):
         return other_kinds.fit_sets(study.with_answers(answers), by)
     if method not in (None, DEFAULT_METHOD):
@@ -287,11 +287,19 @@ def _fit_select_all(
             f"The method {method} needs one answer a trial, and these are select-all trials. Leave "
             "out --method, or give rmse to fit how often each answer was ticked."
         )
+    if isinstance(theory, Theory):
+        raise InputError(
+            f"{theory.name} gives one answer, and these are select-all trials. Leave out --model "
+            "to fit PHM for sets. compare takes theories that list answers."
+        )
     answers = answers_for(theory, study.endorsements(), answers)
+    # NVC is no remainder of these rates, so only the conclusions are fitted.
+    conclusions = tuple(answer for answer in ANSWERS[answers] if answer != NVC)
+    table = theory.table(conclusions) if isinstance(theory, PHM) else theory
 
     def fit_rates(part: SelectAll) -> Fit:
-        rates = part.with_answers(answers).endorsements()
-        return _point_fit(rates, theory, answers, DEFAULT_METHOD, by=None)
+        result = fit_table(part.with_answers(answers).endorsements(), table)
+        return replace(result, model=theories.name_of(theory))
 
     notice = "A model of single answers was fitted to how often each answer was ticked."
     whole = fit_rates(other_kinds.with_notices(study, notice))

@@ -123,13 +123,8 @@ def _holds_sets(sheet: Sheet, roles: dict[str, str], recoding: Recoding) -> bool
             if marked.mean() > MOSTLY:
                 return True
 
-    marks = ticks.answer_columns(sheet, recoding.answer)
-    if marks:
-        are_marks = [
-            sheet.cells[column].map(lambda text, at=column: ticks.mark_in(text, at) is not None)
-            for column in marks.values()
-        ]
-        return all(column.astype(bool).mean() > MOSTLY for column in are_marks)
+    if ticks.answer_columns(sheet, recoding.answer):
+        return ticks.has_rows_of_ticks(sheet, roles, recoding.answer)
     if "answer" not in roles:
         return False
     several = sheet.rows_where(roles["answer"], lambda text: _lists_answers(text, recoding))

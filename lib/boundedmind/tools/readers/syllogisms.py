@@ -14,7 +14,7 @@ from boundedmind.released import moved_from
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NUMBERINGS, SYLLOGISMS
 from boundedmind.tools.readers import studies
-from boundedmind.tools.readers.forms import answers, doubts, pooled, remarks, trials, wide
+from boundedmind.tools.readers.forms import answers, doubts, pooled, remarks, ticks, trials, wide
 from boundedmind.tools.readers.forms.cells import CELLS
 from boundedmind.tools.readers.forms.detection import ROLES as ROLES
 from boundedmind.tools.readers.forms.detection import Form, form_of
@@ -139,6 +139,11 @@ def _read_sheet(sheet: Sheet, options: _Options) -> Study:
     chosen_by = keep_rows(sheet, options.wishes, found_roles)
     form, roles = form_of(sheet, found_roles, options.named, options.recoding)
     folders.check_files_have(sheet, [roles[role] for role in roles if role != "sequence"])
+    if form is Form.TABLE and ticks.has_rows_of_ticks(sheet, found_roles, options.recoding.answer):
+        raise InputError(
+            f"{sheet.name} has a row for each trial, and several ticks in some. These select-all "
+            "answers are no counts: read them with read_select_all, fit, compare or report."
+        )
 
     _recode(sheet, form, roles, options.recoding)
     if form is Form.TALLY:

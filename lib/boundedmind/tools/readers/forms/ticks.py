@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import pandas as pd
@@ -38,6 +38,8 @@ TICKED = {
 NOT_TICKED = {"0", "false", "f", "no", "n", "off", "unchecked", "falsch"}
 # A sheet with this many columns that are named for answers has a column for each.
 FEWEST_COLUMNS = 4
+# Among ticks, a few cells may be slips. Counts of several sittings have more that are not 0 or 1.
+NEARLY_ALL = 0.99
 
 Recoder = Callable[[str], str]
 
@@ -141,3 +143,25 @@ def _answer_named(header: str) -> str | None:
     last_word = re.split(r"[\W_]+", header.strip("[]() "))[-1]
     ends_with_a_code = last_word.lower() in map(str.lower, ANSWERS[9])
     return answer_in(last_word if ends_with_a_code else header)
+
+
+def has_rows_of_ticks(sheet: Sheet, roles: Mapping[str, str], recode: Recoder) -> bool:
+    """Whether rows are trials with a column for each answer, and people may tick several.
+
+    A pooled table has such columns too, but other numbers in them, or each syllogism only once.
+    """
+    try:
+        columns = answer_columns(sheet, recode).values()
+    except InputError:
+        return False
+    if not columns:
+        return False
+    marks = sheet.cells[list(columns)].astype(object).apply(_marks_under)
+    repeats = "syllogism" in roles and sheet.cells[roles["syllogism"]].duplicated().any()
+    has_several = marks.eq(True).sum(axis=1) > 1
+    are_marks = marks.notna().to_numpy().mean() > NEARLY_ALL
+    return bool(("person" in roles or repeats) and are_marks and has_several.sum() > 1)
+
+
+def _marks_under(cells: pd.Series) -> pd.Series:
+    return cells.map({text: mark_in(text, str(cells.name)) for text in cells.unique()})
