@@ -44,11 +44,14 @@ parts:
       - file: chapters/sampling/experiment-2
       - file: chapters/sampling/experiment-3
       - file: chapters/sampling/accounts
+      - file: chapters/sampling/real-judgments
+      - file: chapters/sampling/real-reuse
   - caption: Theories in contest
     numbered: 1
     chapters:
       - file: chapters/theories/contest
       - file: chapters/theories/predicting
+      - file: chapters/theories/select-all
       - file: chapters/theories/your-theory
   - caption: Joining the halves
     numbered: 1

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from joblib import cpu_count
 
-from benchmarks import Pair, budgets, growth, posteriors, routines, waiting
+from benchmarks import Pair, budgets, growth, other_kinds, posteriors, routines, waiting
 from boundedmind.errors import choose
 from boundedmind.tools.outputs import write_csv
 
@@ -63,6 +63,7 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "ratios": ratios,
     "waiting": whole_fits,
     "growth": growth.table,
+    "other_kinds": other_kinds.table,
     "chapters": budgets.chapters,
     "commands": budgets.commands,
 }

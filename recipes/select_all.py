@@ -78,4 +78,4 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True, inputs=("fetched.toml",))
+RECIPE = Recipe(make, slow=True)

@@ -37,4 +37,4 @@ def make() -> Files:
     return {"set_ccobra.csv": scores.reset_index()}
 
 
-RECIPE = Recipe(make, slow=True, inputs=("fetched.toml",))
+RECIPE = Recipe(make, slow=True)

@@ -74,3 +74,23 @@ def test_awkward_studies_get_finite_results(study, case):
     scores = compare_estimates(awkward).scores()
     assert np.isfinite(scores[["rmse", "log_loss"]]).all(axis=None)
     assert np.isfinite(bm.fit(awkward).parameters).all()
+
+
+# Computed independently, by least squares on two blocks with the third held out in turn.
+INDEPENDENT = pd.DataFrame(
+    {
+        "zhu1": [-7.95, -34.97, 27.57, 23.68, 23.20, 22.80, 21.21],
+        "zhu2": [0.01, -37.83, 22.96, 19.30, 19.23, 18.76, 17.46],
+        "sundh3": [-3.21, -31.74, 25.65, 23.12, 22.81, 22.31, 20.82],
+    },
+    ["addition", "subadditivity", "coherent", "noise", "bayesian_sampler", "own_mean", "blend"],
+)
+
+
+@pytest.mark.parametrize("name", INDEPENDENT)
+def test_the_stored_results_agree_with_independent_values(name):
+    sums = bm.datasets.table("judgment_identities").query("study == @name and source == 'people'")
+    scores = bm.datasets.table("judgment_scores").query("study == @name and against == 'blend'")
+    ours = pd.concat([sums.set_index("name")["mean"], scores.set_index("name").rmse])
+    assert ours[INDEPENDENT.index].tolist() == pytest.approx(INDEPENDENT[name].tolist(), abs=0.06)
+    assert ours["habits"] < INDEPENDENT[name]["blend"]

@@ -21,4 +21,6 @@ def load_estimates(name: str) -> Estimates:
         warnings.filterwarnings("ignore", "Missing constructor")
         (source,) = rdata.read_rda(source_of(name, KIND), default_encoding="utf-8").values()
     in_order = pd.DataFrame(source).sort_values(["block", "trial"], kind="stable")
+    # R holds numbered people as 1.0, 2.0 and so on.
+    in_order["ID"] = in_order.ID.astype(str).str.removesuffix(".0")
     return Estimates.from_trials(name, in_order.rename(columns=COLUMNS)[list(COLUMNS.values())])

@@ -110,8 +110,9 @@ def _roles_used(
 
     # CCOBRA's responses are in words, whose terms only its column "task" explains.
     is_in_words = key(used.get("answer", "")) == "response" and "syllogism" not in named
-    if is_in_words and key(used.get("syllogism", "")) == "enctask" and "task" in sheet.cells:
-        used["syllogism"] = "task"
+    in_words = [header for header in sheet.cells if key(header) == "task"]
+    if is_in_words and in_words and key(used.get("syllogism", "")) == "enctask":
+        used["syllogism"] = in_words[0]
     return used
 
 

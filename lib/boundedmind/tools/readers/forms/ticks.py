@@ -21,7 +21,6 @@ BRACKETS = re.compile(r"c?[\[({](.*)[\])}]")
 # What may part two answers. Semicolons and spaces also occur within one, so they are tried last.
 SEPARATORS = (r"\|", r"[|,]|\. ", r"[|,;/+&]|\. | and ", r"[|,;/+&\s]")
 TICKED = {
-    "1",
     "x",
     "true",
     "t",
@@ -35,7 +34,7 @@ TICKED = {
     "✔",
     "wahr",
 }
-NOT_TICKED = {"0", "false", "f", "no", "n", "off", "unchecked", "falsch"}
+NOT_TICKED = {"false", "f", "no", "n", "off", "unchecked", "falsch"}
 # A sheet with this many columns that are named for answers has a column for each.
 FEWEST_COLUMNS = 4
 # Among ticks, a few cells may be slips. Counts of several sittings have more that are not 0 or 1.
@@ -123,6 +122,8 @@ def marked(sheet: Sheet, columns: dict[str, str]) -> pd.Series:
 
 def mark_in(text: str, header: str) -> bool | None:
     """Whether a cell is a tick, which may also repeat its header; None if that is unclear."""
+    with suppress(ValueError, KeyError):
+        return {0.0: False, 1.0: True}[float(text.replace(",", "."))]
     if comparable(text) in NOT_TICKED or is_missing(text):
         return False
     repeats_header = answer_in(text) is not None and answer_in(text) == _answer_named(header)
