@@ -66,6 +66,8 @@ def make() -> Files:
 
     rates = {"observed": fitted.observed.stack(), "predicted": fitted.predicted.stack()}
     five = study.with_answers(5).endorsements().table.rename_axis("syllogism")
+    results = contests["coverage"].results
+    by_half = {name: halves(results[name]).set_index("people") for name in ("habits", "phm")}
     return {
         "set_sizes.csv": sizes(study),
         "set_common.csv": study.common_sets().head(COMMON_SETS).reset_index(),
@@ -74,7 +76,7 @@ def make() -> Files:
         "set_quantifier_rates.csv": five.stack().reset_index(name="observed"),
         "set_scores.csv": pd.concat(scores, names=["protocol"]).reset_index(),
         "set_versions.csv": versions.reset_index(),
-        "set_halves.csv": halves(contests["coverage"].results["habits"]),
+        "set_halves.csv": pd.concat(by_half, names=["name"]).reset_index(),
     }
 
 

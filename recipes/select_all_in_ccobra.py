@@ -20,7 +20,7 @@ def scored(part: int) -> pd.DataFrame:
     """CCOBRA's row for each trial of some of the people, under each model."""
     with tempfile.TemporaryDirectory() as folder:
         path = write_set_benchmark(folder, load_select_all(), MODELS, "coverage")
-        evaluator = Evaluator(Benchmark(str(path)), is_silent=True)
+        evaluator = Evaluator(Benchmark(str(path), argmodel=(None, None)), is_silent=True)
         evaluator.dict_test = dict(list(evaluator.dict_test.items())[part::PARTS])
         trials, _ = evaluator.evaluate()
     return trials
