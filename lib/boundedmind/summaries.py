@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from textwrap import fill
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -16,23 +16,34 @@ FORMAT_VERSION = 1
 SHORT_ENDINGS = ("gain", "low", "high")
 
 
+class Read(Protocol):
+    """A study of any kind, which knows how it was read."""
+
+    @property
+    def provenance(self) -> Provenance | None: ...
+
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
 class Summary(ABC):
     """A result that says what was read, then its heading, its tables and any notices.
 
     `groups` has the same result for each group of the study, by label.
     """
 
+    study: Read
     groups: Mapping[str, "Summary"] = MappingProxyType({})
 
     @property
-    @abstractmethod
     def provenance(self) -> Provenance | None:
         """The columns and rows that the data were read from."""
+        return self.study.provenance
 
     @property
-    @abstractmethod
     def notices(self) -> tuple[str, ...]:
         """Sentences on what should be known about the data or the result."""
+        return self.study.notices
 
     @abstractmethod
     def _heading(self) -> str:

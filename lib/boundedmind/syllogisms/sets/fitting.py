@@ -10,7 +10,6 @@ import pandas as pd
 
 from boundedmind import tables
 from boundedmind.intervals import TrialMean, trial_interval
-from boundedmind.provenance import Provenance
 from boundedmind.summaries import Summary
 from boundedmind.syllogisms.fitting import estimators
 from boundedmind.syllogisms.sets import phm, ticks
@@ -27,14 +26,6 @@ class SetFit(Summary):
 
     study: SelectAll
     groups: Mapping[str, "SetFit"] = field(default_factory=dict)
-
-    @property
-    def provenance(self) -> Provenance | None:
-        return self.study.provenance
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return self.study.notices
 
     @property
     def parameters(self) -> pd.Series:

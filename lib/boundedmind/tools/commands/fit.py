@@ -41,7 +41,6 @@ Groups = str | Sequence[str] | None
 BayesianMethod = Literal["bayes", "hierarchical"]
 BAYESIAN: tuple[str, ...] = get_args(BayesianMethod)
 METHODS = (*ESTIMATORS, *BAYESIAN)
-DEFAULT_METHOD = "rmse"
 MIN_DRAWS = 10
 # So many draws in each chain take several gigabytes.
 MAX_DRAWS = {"bayes": 250_000, "hierarchical": 100_000}
@@ -58,6 +57,13 @@ METHODS_OF_OPTION = {
     "population": ("hierarchical",),
     "covariates": ("hierarchical",),
 }
+
+
+class Unchosen(str):
+    """Marks a default as such, so that other kinds of study can have a default of their own."""
+
+
+DEFAULT_METHOD = Unchosen("rmse")
 
 
 # The two overloads tell a type checker which methods give a `Posterior`. What the others give
@@ -88,7 +94,7 @@ def fit(
     data: Data,
     model: Fittable | str | None = ...,
     *,
-    method: str | None = ...,
+    method: str = ...,
     answers: int | None = ...,
     by: Groups = ...,
     formula: str | None = ...,
@@ -109,7 +115,7 @@ def fit(
     model: Fittable | str | None = None,
     *,
     answers: int | None = None,
-    method: str | None = None,
+    method: str = DEFAULT_METHOD,
     by: Groups = None,
     formula: str | None = None,
     prior: Prior | None = None,
@@ -139,7 +145,8 @@ def fit(
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
     """
-    chosen_method, method = method, method or DEFAULT_METHOD
+    chosen_method = None if isinstance(method, Unchosen) else method
+    method = str(method)
     choose(method, METHODS, "a method of fitting")
     _refuse_options_of_other_methods(
         method,

@@ -24,6 +24,13 @@ PARAMETERS = {
     "d_compound": 'Pull for "and" and "or" (d_compound)',
     "blur": "Blur, in points",
 }
+IDENTITY_NAMES = {
+    "subadditivity": "Two parts of A",
+    "subadditivity_of_b": "Two parts of B",
+    "four_cells": "Four parts",
+    "conditional_complement": "Complement, given B",
+    "bayes": "Bayes’ rule",
+}
 TERMS = {
     "lean": "Any earlier answer",
     "overlap": "More so with overlap",
@@ -34,7 +41,8 @@ METHODS = (
     "are the Bayesian sampler (Zhu et al., 2020) and probability theory plus noise (Costello & "
     "Watts, 2014, 2016). A binomial count of samples gave a judgment, which was blurred, rounded "
     "to 1, 5 or 10 points, and kept between 0 and 100. Models were compared by predicting each "
-    "block from the other blocks. All intervals are 95% intervals that take people as the unit. "
+    "block from the other blocks, with the two accounts fitted by least squares for the RMSE. "
+    "Intervals of means, gains and slopes are 95% intervals that take people as the unit. "
     "All analyses used boundedmind {version}."
 )
 WORKS = ("zhu2020", "costello2014", "costello2016")
@@ -68,11 +76,11 @@ def _identities(fitted: EstimateFit) -> Section:
         "Each sum is 0 for anyone whose judgments obey probability theory. A and B are the two "
         "events of a pair. The sums are in points, averaged over pairs and people."
     )
-    shown = wording.in_words(table.reset_index(drop=True), {"formula": "Sum"})
+    named = table.rename(index=lambda name: IDENTITY_NAMES.get(name, name.capitalize()))
+    shown = wording.in_words(named.rename_axis("identity"), {"formula": "Sum"})
     section.table("identities", table, "People's sums, and the fitted account's.", shown)
-    sources = {"people": table.drop(columns="fitted"), "the fit": table.fitted.to_frame("mean")}
+    sources = {"people": named.drop(columns="fitted"), "the fit": named.fitted.to_frame("mean")}
     points = pd.concat(sources, names=["Source"]).reset_index().drop(columns="formula")
-    points = points.assign(name=points.name.map(table.formula))
     points = points.rename(columns={"mean": "Points", "name": "Sum"})
     chart = charts.intervals(points, "Points", "Sum", "Each identity.", colour="Source", mark=0)
     return section.chart(chart, "Coherent judgments would lie on the dashed line.")
@@ -82,7 +90,7 @@ def _parameters(fitted: EstimateFit) -> Section:
     section = Section("The fit").say(
         f"This is {IN_WORDS[fitted.model]}, fitted to each person alone. Its mean judgments miss "
         f"the answers by {fitted.rmse:.1f} points (RMSE). The number of samples is an estimate "
-        "only if the account is true: anything else that makes answers vary will pass for fewer "
+        "only if the account is true: anything else that makes answers vary may pass for fewer "
         "samples."
     )
     summary = fitted.summary()

@@ -11,7 +11,6 @@ from scipy import stats
 
 from boundedmind import tables
 from boundedmind.errors import choose
-from boundedmind.provenance import Provenance
 from boundedmind.sampling.estimates.beliefs import belief_names, logistic
 from boundedmind.sampling.estimates.fitting import least_squares
 from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS, blur_of
@@ -39,10 +38,6 @@ class EstimateFit(Summary):
     method: str
     people: SampleFit | MeanFit
     groups: Mapping[str, "EstimateFit"] = field(default_factory=dict)
-
-    @property
-    def provenance(self) -> Provenance | None:
-        return self.study.provenance
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 from boundedmind import tables
 from boundedmind.errors import InputError, choose
 from boundedmind.intervals import TrialMean, gain_columns, trial_interval
-from boundedmind.provenance import Provenance
 from boundedmind.sampling.estimates.prediction.predictors import BASELINE, ENTRANTS
 from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.summaries import Summary
@@ -35,14 +34,6 @@ class EstimateComparison(Summary):
     study: Estimates
     models: tuple[str, ...]
     results: dict[str, pd.DataFrame]
-
-    @property
-    def provenance(self) -> Provenance | None:
-        return self.study.provenance
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return self.study.notices
 
     def scores(self, against: str = BASELINE) -> pd.DataFrame:
         """Each model's scores, best first, and its paired gains over another, with intervals.

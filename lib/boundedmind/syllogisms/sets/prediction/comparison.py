@@ -10,7 +10,6 @@ import pandas as pd
 from boundedmind import tables
 from boundedmind.errors import choose
 from boundedmind.intervals import gain_columns
-from boundedmind.provenance import Provenance
 from boundedmind.summaries import Summary
 from boundedmind.syllogisms.prediction import scoring
 from boundedmind.syllogisms.prediction.interface import Predictor
@@ -39,14 +38,6 @@ class SetComparison(Summary):
     models: tuple[str, ...]
     results: dict[str, pd.DataFrame]
     settings: dict[str, Any]
-
-    @property
-    def provenance(self) -> Provenance | None:
-        return self.study.provenance
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        return self.study.notices
 
     def scores(self, against: str = BASELINE) -> pd.DataFrame:
         """Each model's scores, best first, and its paired gains over another, with intervals.
