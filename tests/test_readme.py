@@ -18,6 +18,9 @@ def test_every_figure_among_the_results_is_a_computed_one():
     swap = studies_2017.cue_swap(np.random.default_rng(0))
     scores = datasets.table("contest_scores").query("study == 'rg16' and adapting")
     accuracy = scores[scores.noise == "uniform"].set_index(["protocol", "name"]).accuracy
+    halves = datasets.table("set_halves").set_index(["name", "people"]).jaccard
+    judgments = datasets.table("judgment_scores").query("against == 'own_mean'")
+    rmse = judgments.set_index("name").rmse
     computed = [
         f"{fit.rmse:.0f}",
         f"{swap['mean'].corr(swap.human_mean):.2f}",
@@ -25,8 +28,13 @@ def test_every_figure_among_the_results_is_a_computed_one():
         f"{accuracy['ten folds', 'most_frequent']:.3f}",
         f"{accuracy['published split', 'habits']:.3f}",
         f"{datasets.table('published_predictors').accuracy.max():.3f}",
+        f"{datasets.table('set_ccobra').set_index('name').jaccard['habits']:.3f}",
+        f"{datasets.table('published_set_predictors').jaccard.max():.3f}",
+        f"{halves['habits', 'unseen']:.3f}",
+        f"{datasets.table('judgment_studies').people.sum()}",
+        *(f"{value:.2f}" for value in [*rmse["habits"], *rmse["own_mean"]]),
     ]
-    assert re.findall(r"\.?\d+", RESULTS) == [figure.removeprefix("0") for figure in computed]
+    assert re.findall(r"\d*\.?\d+", RESULTS) == [figure.removeprefix("0") for figure in computed]
 
 
 def test_the_picture_shows_the_stored_means():

@@ -27,7 +27,7 @@ def stand_ins(monkeypatch):
     calls = Mock()
     trials = pd.DataFrame([{"person": "a", "syllogism": "AA1", "answer": "Aac", "arm": "x"}])
     calls.read.return_value = bm.Study.from_trials("one trial", trials)
-    monkeypatch.setattr(fit_command, "read", calls.read)
+    monkeypatch.setattr(fit_command, "read_any", calls.read)
     monkeypatch.setattr(pooled, "fit_pooled", calls.pooled)
     monkeypatch.setattr(hierarchical, "fit_hierarchical", calls.hierarchical)
     return calls

@@ -167,7 +167,7 @@ def fit(
     names_an_account = isinstance(model, str) and model in ACCOUNTS
     theory = theories.for_fitting(None if names_an_account else model)
     needs_trials = bool(by or covariates or formula) or _needs_each_answer(theory, method, answers)
-    study = read_any(data, needs_trials, **reading)
+    study = read_any(data, need_trials=needs_trials, **reading)
     if isinstance(study, Estimates):
         other_kinds.refuse_options(study, {"answers": answers})
         study = other_kinds.with_notices(study, *other_kinds.on_idle_seed(seed))
