@@ -85,6 +85,8 @@ def test_a_lost_result_is_stale(data, slow):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_slow_recipe_can_be_followed_into_the_library(name):
+    if name.endswith("ccobra"):
+        pytest.importorskip("ccobra")
     if import_module(f"recipes.{name}").RECIPE.slow:
         reached = reached_code(f"recipes.{name}.make", stamps.PACKAGES, stamps.LEFT_OUT)
         assert any(path.startswith("boundedmind.") for path in reached)
