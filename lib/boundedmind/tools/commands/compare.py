@@ -29,7 +29,7 @@ from boundedmind.tools import theories
 from boundedmind.tools.commands import other_kinds
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output, write_csv
-from boundedmind.tools.readers.kinds import Data, read_any
+from boundedmind.tools.readers.kinds import Data, read_any, refuse_options
 
 N_FOLDS = 10
 # A trial has 511 possible sets, which makes each fold several times slower.
@@ -82,11 +82,11 @@ def compare(
             raise InputError(f"--protocol {protocol} is for select-all answers. Leave it out.")
         result = _compare_single_answers(study, models, answers, noise, test, seed)
     elif isinstance(study, SelectAll):
-        other_kinds.refuse_options(study, {"noise": noise != DEFAULT_NOISE})
+        refuse_options(SelectAll, {"noise": noise != DEFAULT_NOISE})
         result = _compare_select_all(study.with_answers(answers), models, test, protocol, seed)
     else:
         unfit = {"noise": noise != DEFAULT_NOISE, "protocol": protocol != DEFAULT_PROTOCOL}
-        other_kinds.refuse_options(study, unfit | {"answers": answers, "test": test})
+        refuse_options(Estimates, unfit | {"answers": answers, "test": test})
         result = _compare_judgments(study, models, seed)
     if export is not None:
         write_csv(result.predictions(), export)

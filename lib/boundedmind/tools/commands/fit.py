@@ -30,7 +30,7 @@ from boundedmind.tools.commands.labels import on_labels
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.outputs import check_output
 from boundedmind.tools.readers.forms.remarks import POOLED
-from boundedmind.tools.readers.kinds import Data, read_any
+from boundedmind.tools.readers.kinds import Data, read_any, refuse_options
 from boundedmind.tools.readers.long_tables import split
 from boundedmind.tools.theories import Fittable
 
@@ -169,7 +169,7 @@ def fit(
     needs_trials = bool(by or covariates or formula) or _needs_each_answer(theory, method, answers)
     study = read_any(data, need_trials=needs_trials, **reading)
     if isinstance(study, Estimates):
-        other_kinds.refuse_options(study, {"answers": answers})
+        refuse_options(Estimates, {"answers": answers})
         study = other_kinds.with_notices(study, *other_kinds.on_idle_seed(seed))
         return other_kinds.fit_judgments(study, model, chosen_method, by)
     if names_an_account:

@@ -1,10 +1,9 @@
 """What `fit` and `compare` do with select-all answers and with ordinary judgments."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from boundedmind.errors import InputError, listing
 from boundedmind.sampling.estimates.fitting.least_squares import SAMPLER
 from boundedmind.sampling.estimates.fitting.result import EstimateFit, fit_estimates
 from boundedmind.sampling.estimates.study import Estimates
@@ -29,14 +28,6 @@ def fit_judgments(
 def fit_sets(study: SelectAll, by: str | Collection[str] | None) -> SetFit:
     """PHM for sets, fitted to everyone and to each group of `by`."""
     return SetFit(study, {label: SetFit(group) for label, group in split(study, by).items()})
-
-
-def refuse_options(study: Estimates | SelectAll, options: Mapping[str, object]) -> None:
-    """Refuse those of some options that are set, since this kind of study has no use for them."""
-    given = [f"--{name}" for name, value in options.items() if value]
-    if given:
-        kind = "probability judgments" if isinstance(study, Estimates) else "select-all trials"
-        raise InputError(f"These are {kind}. Leave out {listing(given, 'and')}.")
 
 
 def with_notices(study: Trials, *notices: str) -> Trials:

@@ -5,19 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from boundedmind.errors import InputError, choose, listing
+from boundedmind.errors import InputError, choose
 from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.syllogisms.prediction.entrants import Entries
 from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.study import Study
 from boundedmind.tools.commands.fit import BAYESIAN, Groups
-from boundedmind.tools.commands.other_kinds import refuse_options
 from boundedmind.tools.commands.seeds import check_seed
 from boundedmind.tools.html import estimates, judgments, select_all, syllogisms
 from boundedmind.tools.html.page import Report
 from boundedmind.tools.outputs import check_output, check_output_folder
 from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
-from boundedmind.tools.readers.kinds import Data, read_any
+from boundedmind.tools.readers.kinds import Data, read_any, refuse_options
 from boundedmind.tools.readers.syllogisms import read
 from boundedmind.tools.theories import Fittable
 
@@ -78,7 +77,7 @@ def report(
         if isinstance(study, Study):
             result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
         else:
-            refuse_options(study, {"method": method != "bayes", "formula": formula})
+            refuse_options(type(study), {"method": method != "bayes", "formula": formula})
             options = {"answers": answers, "by": by, "models": models, "model": model, "seed": seed}
             result = _describe_other_kind(study, options)
 
@@ -108,9 +107,8 @@ def _read_with_trials_if_possible(
 
 
 def _refuse_options_for_syllogisms(**options: Any) -> None:
-    given = [f"--{name}" for name in ONLY_FOR_SYLLOGISMS if options.get(name)]
-    if given:
-        raise InputError(f"These are probability judgments. Leave out {listing(given, 'and')}.")
+    """Pairs of judgments are refused in the same words as ordinary ones."""
+    refuse_options(Estimates, {name: options.get(name) for name in ONLY_FOR_SYLLOGISMS})
 
 
 def _idle_options(**options: Any) -> list[str]:

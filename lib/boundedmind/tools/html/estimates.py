@@ -14,6 +14,7 @@ from boundedmind.tools.commands.compare import compare
 from boundedmind.tools.commands.fit import Groups, fit
 from boundedmind.tools.html import wording
 from boundedmind.tools.html.page import Report, Section, data_checks
+from boundedmind.tools.html.parameters import add_parameters
 from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
 
 PARAMETERS = {
@@ -93,14 +94,7 @@ def _parameters(fitted: EstimateFit) -> Section:
         "only if the account is true: anything else that makes answers vary may pass for fewer "
         "samples."
     )
-    summary = fitted.summary()
-    shown = wording.in_words(summary.rename(index=PARAMETERS))
-    section.table("parameters", summary, "The parameters, over people.", shown)
-    if fitted.groups:
-        summaries = {label: group.summary() for label, group in fitted.groups.items()}
-        groups = pd.concat(summaries, names=["group"])
-        shown = wording.in_words(groups.rename(index=PARAMETERS, level="parameter"))
-        section.table("groups", groups, "The same for each group. This is no test.", shown)
+    add_parameters(section, fitted, PARAMETERS, "The parameters, over people.")
     each = fitted.each_person()
     shown = wording.in_words(each.rename(columns={"n_low": "fewest", "n_high": "most"}), PARAMETERS)
     caption = "Each person, with the fewest and the most samples of a 95% interval."

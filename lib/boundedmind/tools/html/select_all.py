@@ -15,6 +15,7 @@ from boundedmind.tools.commands.fit import Groups
 from boundedmind.tools.commands.other_kinds import fit_sets
 from boundedmind.tools.html import wording
 from boundedmind.tools.html.page import Report, Section, data_checks
+from boundedmind.tools.html.parameters import add_parameters
 from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
 
 COMMON_SETS = 10
@@ -75,14 +76,7 @@ def _parameters(fitted: SetFit) -> Section:
         f"{fitted.rmse:.3f} (RMSE)."
     )
     words = {name: f"{meaning} ({name})" for name, meaning in IN_WORDS.items()}
-    summary = fitted.summary()
-    shown = wording.in_words(summary.rename(index=words))
-    section.table("parameters", summary, "The parameters, for everyone together.", shown)
-    if fitted.groups:
-        summaries = {label: group.summary() for label, group in fitted.groups.items()}
-        groups = pd.concat(summaries, names=["group"])
-        shown = wording.in_words(groups.rename(index=words, level="parameter"))
-        section.table("groups", groups, "The same for each group. This is no test.", shown)
+    add_parameters(section, fitted, words, "The parameters, for everyone together.")
 
     rates = {"Predicted rate": fitted.predicted.stack(), "Observed rate": fitted.observed.stack()}
     cells = pd.DataFrame(rates).rename_axis(["Syllogism", "Answer"]).reset_index()

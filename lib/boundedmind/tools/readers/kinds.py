@@ -1,7 +1,7 @@
 """Which kind of study some data hold: single answers, select-all answers or ordinary judgments."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import signature
 from typing import Any
 
@@ -56,13 +56,17 @@ def with_options(reader: Reader, data: Data, reading: dict[str, Any]) -> SelectA
     signature(read).bind(data, **reading)
     defaults = signature(read).parameters
     given = {name: value for name, value in reading.items() if value != defaults[name].default}
-    unfit = [f"--{name}" for name in given if name not in signature(reader).parameters]
-    if unfit:
-        kind = (
-            "probability judgments" if reader is estimates.read_estimates else "select-all trials"
-        )
-        raise InputError(f"These are {kind}. Leave out {listing(unfit, 'and')}.")
+    kind = Estimates if reader is estimates.read_estimates else SelectAll
+    refuse_options(kind, {name: name not in signature(reader).parameters for name in given})
     return reader(data, **given)
+
+
+def refuse_options(kind: type, options: Mapping[str, object]) -> None:
+    """Refuse those of some options that are set, since this kind of study has no use for them."""
+    given = [f"--{name}" for name, value in options.items() if value]
+    if given:
+        words = "select-all trials" if issubclass(kind, SelectAll) else "probability judgments"
+        raise InputError(f"These are {words}. Leave out {listing(given, 'and')}.")
 
 
 def _other_reader(data: Source, reading: dict[str, Any]) -> Reader | None:
