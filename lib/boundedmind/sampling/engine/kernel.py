@@ -7,6 +7,8 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from numba import int64, njit, uint64
 
+from boundedmind.compiling import compiler
+
 # Below this many steps, starting threads costs more than it saves.
 THREADED_FROM = 1_000_000
 # A step divides by the probability of the object that leaves, so none may be zero. This stands
@@ -89,7 +91,7 @@ def _probability(weights: np.ndarray, table: np.ndarray, h: np.ndarray, terms: n
     return total
 
 
-@njit(nogil=True, fastmath=True, cache=True)
+@compiler(nogil=True, fastmath=True)
 def _walk(
     weights: np.ndarray,
     table: np.ndarray,

@@ -8,9 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import ndtr
 
+from boundedmind.compiling import compiler
 from boundedmind.syllogisms.theories.program import Operation
 
 LANES = 64
@@ -24,7 +24,7 @@ CDF_AT_KNOTS = ndtr(KNOTS)
 DENSITY_AT_KNOTS = np.exp(-(KNOTS**2) / 2) / ROOT_OF_TWO_PI
 
 # Releasing the GIL lets chains run side by side. Dividing by 0 gives infinity, as in NumPy.
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"arcp", "contract"})
+compiled = compiler(nogil=True, error_model="numpy", fastmath={"arcp", "contract"})
 
 
 class Work(NamedTuple):
