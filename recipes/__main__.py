@@ -5,6 +5,8 @@ import sys
 import time
 from importlib import import_module
 
+from joblib import parallel_config
+
 from recipes import Recipe
 from recipes.machinery import stamps, storage
 
@@ -15,6 +17,7 @@ NAMES = [
     "contest",
     "hierarchies",
     "calibration",
+    "default_coverage",
     "effect_coverage",
     "change",
     "parting",
@@ -34,15 +37,16 @@ NAMES = [
 
 def check(name: str, recipe: Recipe) -> list[str]:
     """What is wrong with the stored files of a recipe. Nothing is written."""
-    if recipe.slow:
-        if stamps.is_current(name, recipe):
-            return []
-        return [f"{name}: its code, inputs or files have changed"]
+    if recipe.is_slow:
+        staleness = stamps.staleness(name, recipe)
+        return [f"{name}: {staleness}"] if staleness else []
 
     faults = []
     for file, content in recipe.make().items():
         path = storage.place(file, recipe)
-        fault = storage.difference(path, content)
+        fault: str | None = "it is missing"
+        if path.exists():
+            fault = storage.difference(path.read_text(encoding="utf-8"), content)
         if fault:
             faults.append(f"data/{path.parent.name}/{file}: {fault}")
     return faults
@@ -50,10 +54,11 @@ def check(name: str, recipe: Recipe) -> list[str]:
 
 def remake(name: str, recipe: Recipe) -> None:
     """Run a recipe and store its files, with a stamp if it is slow."""
-    files = recipe.make()
+    with parallel_config(n_jobs=-1):
+        files = recipe.make(**recipe.full)
     for file, content in files.items():
         storage.write(storage.place(file, recipe), content)
-    if recipe.slow:
+    if recipe.is_slow:
         stamps.record(name, recipe, list(files))
 
 
@@ -79,7 +84,7 @@ def main(arguments: list[str] | None = None) -> int:
         started = time.perf_counter()
         if options.check:
             faults += check(name, recipe)
-        elif not (options.stale and stamps.is_current(name, recipe)):
+        elif not (options.stale and recipe.is_slow) or check(name, recipe):
             remake(name, recipe)
         print(f"{name}: {time.perf_counter() - started:.0f} s", flush=True)
 

@@ -1,68 +1,65 @@
 """Stamps, which vouch for results that are too slow to compute on every change.
 
-A stamp is a hash of the code that a recipe reaches, the files that it reads and the files that it
-made. `data/computed/stamps.json` holds the stamp of each slow recipe's last run.
+A stamp holds what a recipe's small case gave when its files were made, and a hash of its settings,
+its inputs and those files. Code is judged by what it computes and never by its text, so it may
+move freely, and a change to a model shows in the small case.
 """
 
 import hashlib
 import json
+import warnings
 from pathlib import Path
-from typing import Any
 
-import boundedmind
-import recipes
 from boundedmind import datasets
 from boundedmind.files import writing
-from recipes import Recipe
-from recipes.machinery.reach import reached_code
+from recipes import Files, Recipe
+from recipes.machinery import storage
 
-PACKAGES = (Path(boundedmind.__file__).parent, Path(recipes.__file__).parent)
-# These refuse bad input, write files safely, stop on Ctrl-C, show progress, say what was read and
-# lay out tables. None can change a number.
-LEFT_OUT = (
-    "boundedmind.errors",
-    "boundedmind.files",
-    "boundedmind.interrupts",
-    "boundedmind.progress",
-    "boundedmind.provenance",
-    "boundedmind.syllogisms.bayesian.presentation",
-    "boundedmind.tables",
-)
-
-
-def stamp(recipe: Recipe, files: list[str]) -> str:
-    """The hash of a recipe as it stands, with the `files` that it made."""
-    start = f"{recipe.make.__module__}.{recipe.make.__name__}"
-    texts = list(reached_code(start, PACKAGES, LEFT_OUT).values())
-    for file in (*recipe.inputs, *files):
-        texts.append(datasets.path(file).read_text(encoding="utf-8"))
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
-
-
-def is_current(name: str, recipe: Recipe) -> bool:
-    """Whether a stamp vouches for a recipe's stored files. Only slow recipes have stamps."""
-    last_run = _stored().get(name)
-    if not recipe.slow or last_run is None:
-        return False
-    try:
-        return bool(last_run["hash"] == stamp(recipe, last_run["files"]))
-    except FileNotFoundError:
-        return False
+FOLDER = Path(__file__).parents[1] / "stamps"
+# Small cases rest on few data, so where a search stops depends more on the machine's rounding.
+TOLERANCE = 1e-3
 
 
 def record(name: str, recipe: Recipe, files: list[str]) -> None:
     """Note that a recipe, as it stands, has just made these files."""
-    this_run = {"files": files, "hash": stamp(recipe, files)}
-    stamps = _stored() | {name: this_run}
-    with writing(_path()) as scratch:
-        scratch.write_text(json.dumps(stamps, indent=2, sort_keys=True) + "\n", encoding="utf-8")
+    small = {file: storage.as_text(content) for file, content in _small_case(recipe).items()}
+    stamp = {
+        "files": files,
+        "hash": _hash(recipe, files),
+        "small": {file: text.splitlines() for file, text in small.items()},
+    }
+    FOLDER.mkdir(exist_ok=True)
+    with writing(FOLDER / f"{name}.json") as scratch:
+        scratch.write_text(json.dumps(stamp, indent=1) + "\n", encoding="utf-8", newline="\n")
 
 
-def _path() -> Path:
-    return datasets.DATA / "computed" / "stamps.json"
+def staleness(name: str, recipe: Recipe) -> str | None:
+    """Why a slow recipe's stored files are out of date, if they are."""
+    try:
+        stamp = json.loads((FOLDER / f"{name}.json").read_bytes())
+        if stamp["hash"] != _hash(recipe, stamp["files"]):
+            return "its settings, inputs or files have changed"
+    except FileNotFoundError:
+        return "its stamp or one of its files is missing"
+
+    fresh = _small_case(recipe)
+    if fresh.keys() != stamp["small"].keys():
+        return "it makes other files"
+    for file, content in fresh.items():
+        stored = "\n".join(stamp["small"][file])
+        if fault := storage.difference(stored, content, TOLERANCE):
+            return f"its small case gives another {file}: {fault}"
+    return None
 
 
-def _stored() -> dict[str, Any]:
-    if not _path().exists():
-        return {}
-    return dict(json.loads(_path().read_text(encoding="utf-8")))
+def _small_case(recipe: Recipe) -> Files:
+    # So few people and draws bring warnings, which say nothing of the full result.
+    with warnings.catch_warnings(action="ignore"):
+        return recipe.make(**recipe.small)
+
+
+def _hash(recipe: Recipe, files: list[str]) -> str:
+    texts = [json.dumps([dict(recipe.full), dict(recipe.small)], sort_keys=True)]
+    texts += [datasets.toml("sources")[source]["sha256"] for source in recipe.sources]
+    texts += [datasets.path(file).read_text(encoding="utf-8") for file in (*recipe.inputs, *files)]
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()

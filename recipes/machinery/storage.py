@@ -36,31 +36,29 @@ def write(path: Path, content: object) -> None:
         scratch.write_text(as_text(content), encoding="utf-8", newline="\n")
 
 
-def difference(path: Path, content: object) -> str | None:
-    """How a stored file differs from the recomputed content, if it does."""
-    if not path.exists():
-        return "it is missing"
+def difference(stored: str, content: object, tolerance: float = TOLERANCE) -> str | None:
+    """How the text of a stored file differs from the recomputed content, if it does."""
+    fresh = as_text(content)
     if not isinstance(content, pd.DataFrame):
-        is_same = _is_close(json.loads(path.read_bytes()), json.loads(as_text(content)))
+        is_same = _is_close(json.loads(stored), json.loads(fresh), tolerance)
         return None if is_same else "its values are different"
 
-    stored = pd.read_csv(path)
-    fresh = pd.read_csv(StringIO(as_text(content)))
+    tables = [pd.read_csv(StringIO(text)) for text in (stored, fresh)]
     try:
-        pd.testing.assert_frame_equal(
-            stored, fresh, check_dtype=False, atol=TOLERANCE, rtol=TOLERANCE
-        )
+        pd.testing.assert_frame_equal(*tables, check_dtype=False, atol=tolerance, rtol=tolerance)
     except AssertionError as error:
         return str(error).splitlines()[0]
     return None
 
 
-def _is_close(stored: object, fresh: object) -> bool:
+def _is_close(stored: object, fresh: object, tolerance: float) -> bool:
     """Whether two values from JSON are the same, but for the last digits of their numbers."""
     if isinstance(stored, dict) and isinstance(fresh, dict):
-        return _is_close(list(map(list, stored.items())), list(map(list, fresh.items())))
+        stored = [list(item) for item in stored.items()]
+        fresh = [list(item) for item in fresh.items()]
     if isinstance(stored, list) and isinstance(fresh, list):
-        return len(stored) == len(fresh) and all(map(_is_close, stored, fresh))
+        are_close = (_is_close(old, new, tolerance) for old, new in zip(stored, fresh))
+        return len(stored) == len(fresh) and all(are_close)
     if isinstance(stored, float) and isinstance(fresh, float):
-        return isclose(stored, fresh, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return isclose(stored, fresh, rel_tol=tolerance, abs_tol=tolerance)
     return stored == fresh
