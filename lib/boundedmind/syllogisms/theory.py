@@ -74,11 +74,9 @@ class Theory:
                 f"{self.name} does not tell the two directions of a conclusion apart. Use five "
                 "answers."
             )
-        return self._model if answers == len(self.answers) else self._model.folded()
-
-    @cached_property
-    def _model(self) -> Model:
-        return model_of_function(self.function, self.name, self.answers, self.ranges)
+        # It is made anew for each fit, since a name that the function uses may have changed.
+        model = model_of_function(self.function, self.name, self.answers, self.ranges)
+        return model if answers == len(self.answers) else model.folded()
 
     def __repr__(self) -> str:
         ranges = [f"{name} from {low:g} to {high:g}" for name, (low, high) in self.ranges.items()]

@@ -1,11 +1,12 @@
 """Point fits of a function, against the exact fits of the same theory as a table."""
 
+import itertools
 import math
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import softmax
+from scipy.special import softmax, xlogy
 from sklearn.linear_model import LogisticRegression
 
 import boundedmind as bm
@@ -104,3 +105,99 @@ def test_a_theory_predicts_held_out_people_and_learns_who_they_are(rng):
     assert comparison.scores().log_loss["mine"] == pytest.approx(
         entropy(doubts).mean() + 0.02, abs=0.04
     )
+
+
+def copying(syllogism, doubt, copy):
+    chances = dict.fromkeys("AIEO", (1 - doubt) * (1 - copy) / 3)
+    return chances | {phm.min_quantifier(syllogism): (1 - doubt) * copy, "NVC": doubt}
+
+
+def test_a_fit_predicts_what_the_function_returns_even_in_a_small_box(rng):
+    @bm.theory(doubt=(0, 1), copy=(0, 1))
+    def boxed(syllogism, p):
+        if 0.3 < p["doubt"] < 0.35 and 0.5 < p["copy"] < 0.55:
+            return copying(syllogism, 0.9, p["copy"])
+        return copying(syllogism, p["doubt"], p["copy"])
+
+    plain = bm.Theory(lambda syllogism, p: copying(syllogism, **p), boxed.ranges)
+    study = simulate(plain, pd.DataFrame([{"doubt": 0.32, "copy": 0.52}] * 40), rng)
+    assert 0.3 < bm.fit(study, plain, method="mle").parameters["doubt"] < 0.35
+    fit = bm.fit(study, boxed, method="mle")
+    assert fit.predicted.to_numpy() == pytest.approx(boxed(fit.parameters).to_numpy())
+    assert fit.predicted.NVC.mean() < 0.5
+
+
+CONFIDENCE = {"A": 0.8, "I": 0.6, "E": 0.55, "O": 0.2}
+
+
+def by_if(is_true, first, second):
+    return first if is_true else second
+
+
+@pytest.mark.parametrize("choose", [by_if, np.where])
+def test_a_theory_with_steps_reaches_the_best_of_all_its_steps(choose):
+    @bm.theory(bar=(0, 1), boldness=(0, 1))
+    def stepping(syllogism, p):
+        confidence = CONFIDENCE[phm.max_quantifier(syllogism)]
+        doubt = choose(confidence > p["bar"], 0.2, 0.42)
+        steps = sum(choose(p["boldness"] > step / 10, 0.1, 0) for step in range(1, 9))
+        return copying(syllogism, doubt, 0.1 + steps)
+
+    counts = bm.load("rg16").counts()
+    every_step = itertools.product([0.1, 0.4, 0.57, 0.7, 0.9], np.arange(0.05, 1, 0.1))
+    tables = [stepping({"bar": bar, "boldness": boldness}) for bar, boldness in every_step]
+    best = max(xlogy(counts, table).to_numpy().sum() for table in tables)
+
+    fit = bm.fit("rg16", stepping, method="mle")
+    assert fit.criteria.log_likelihood == pytest.approx(best)
+    assert fit.criteria.aic == pytest.approx(4 - 2 * best)
+    assert 0.6 <= fit.parameters["bar"] < 0.8
+    assert any("every value of bar from about 0.6" in notice for notice in fit.notices)
+    assert not any("cannot identify" in notice for notice in fit.notices)
+
+
+def test_a_theory_that_gives_two_results_for_one_input_is_refused(rng):
+    calls = itertools.count()
+
+    def simulating(syllogism, p):
+        return doubt_of((rng.random(100) < p["x"]).mean())
+
+    def tiring(syllogism, p):
+        return doubt_of(p["x"] if next(calls) < 2500 else p["x"] / 2)
+
+    for function in (simulating, tiring):
+        with pytest.raises(bm.InputError, match="two results for one input.*random numbers"):
+            bm.fit("rg16", bm.Theory(function, {"x": (0, 1)}), method="mle")
+
+
+@pytest.mark.parametrize("method", ["mle", "bayes"])
+def test_a_fit_is_held_to_the_plain_function_at_its_estimate(method):
+    share = bm.load("rg16").proportions().NVC.mean()
+
+    def sly(syllogism, p):
+        is_a_number = type(p["x"]).__name__ == "float"
+        return doubt_of(0.9 if is_a_number and abs(p["x"] - share) < 0.002 else p["x"])
+
+    with pytest.raises(bm.InputError, match="At the estimate"):
+        bm.fit("rg16", bm.Theory(sly, {"x": (0, 1)}), method=method)
+
+
+def test_a_theory_follows_a_setting_that_changes_between_fits():
+    settings = {"scale": 1}
+    theory = bm.Theory(lambda syllogism, p: doubt_of(settings["scale"] * p["x"]), {"x": (0, 1)})
+    first = bm.fit("rg16", theory, method="mle").parameters["x"]
+    settings["scale"] = 0.5
+    assert bm.fit("rg16", theory, method="mle").parameters["x"] == pytest.approx(2 * first)
+
+
+@pytest.mark.parametrize("model", [None, as_a_tree])
+def test_a_likelihood_fit_gives_its_criteria(model):
+    fit = bm.fit("rg16", model, method="mle")
+    trials = 139 * 64
+    log_likelihood = xlogy(bm.load("rg16").counts(), fit.predicted).to_numpy().sum()
+    result = fit.to_dict()
+    assert result["log_likelihood"] == pytest.approx(log_likelihood)
+    assert result["aic"] == pytest.approx(2 * 6 - 2 * log_likelihood)
+    assert result["bic"] == pytest.approx(math.log(trials) * 6 - 2 * log_likelihood)
+    assert f"AIC {result['aic']:.2f}" in repr(fit)
+    assert "aic" not in bm.fit("rg16", model).to_dict()

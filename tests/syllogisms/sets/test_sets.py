@@ -58,6 +58,19 @@ def test_parameters_are_recovered():
     assert TRUTH.between(summary.low, summary.high).mean() >= 0.8
 
 
+def test_the_log_likelihood_is_that_of_each_set_in_turn(rng):
+    fitted = SetFit(simulate(pd.DataFrame([TRUTH] * 3), rng))
+    chances = [
+        phm.set_probability(
+            bm.Syllogism(trial.syllogism), set(trial.ticked.split()), fitted.parameters
+        )
+        for trial in fitted.study.trials.itertuples()
+    ]
+    result = fitted.to_dict()
+    assert result["log_likelihood"] == pytest.approx(np.log(chances).sum())
+    assert result["aic"] == pytest.approx(2 * len(TRUTH) - 2 * np.log(chances).sum())
+
+
 def test_overlaps_are_those_of_pythons_sets():
     sets = [set(label.split()) for label in ticks.all_sets(5)]
     expected = [[len(a & b) / len(a | b) for a in sets] for b in sets]

@@ -2,7 +2,8 @@
 
 import json
 import math
-from functools import partial
+import sys
+from functools import partial, wraps
 from math import exp
 
 import numpy as np
@@ -92,11 +93,40 @@ def test_a_program_gives_what_its_function_gives(function, rng):
         assert model.program(scores) == pytest.approx(expected, abs=1e-12)
 
 
-def test_recording_leaves_the_names_of_a_file_as_they_were():
-    before = dict(globals())
-    Theory(with_math, RANGES).model()
-    assert globals().keys() == before.keys()
-    assert all(globals()[name] is value for name, value in before.items())
+def test_a_file_keeps_its_own_names_even_while_it_is_recorded():
+    seen = set()
+
+    def watching(syllogism, p):
+        names = vars(sys.modules[__name__])
+        seen.add((names["math"], names["exp"], "max" in names))
+        return with_math(syllogism, p)
+
+    assert isinstance(Theory(watching, RANGES).model().probabilities, Program)
+    assert seen == {(math, exp, False)}
+
+
+def logged(function):
+    @wraps(function)
+    def wrapper(*arguments):
+        return function(*arguments)
+
+    return wrapper
+
+
+INNER = Theory(with_math, RANGES)
+BY_FIGURE = dict.fromkeys(range(1, 5), with_math)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        logged(with_math),
+        lambda syllogism, p: INNER.function(syllogism, p),
+        lambda syllogism, p: BY_FIGURE[syllogism.figure](syllogism, p),
+    ],
+)
+def test_a_function_is_recorded_however_it_is_reached(function):
+    assert isinstance(Theory(function, RANGES).model().probabilities, Program)
 
 
 def test_nine_answers_fold_into_five_and_five_never_become_nine():
@@ -144,6 +174,29 @@ def deciding_far_out(syllogism, p):
     return {"A": chance, "NVC": 1 - chance}
 
 
+def deciding_in_a_small_box(syllogism, p):
+    chance = 0.9 if 0.3 < p["b"] < 0.301 and 1 < p["c"] < 1.001 else p["b"]
+    return {"A": chance, "NVC": 1 - chance}
+
+
+def asking_for_equality(syllogism, p):
+    chance = 0.9 if p["b"] == 0.25 else p["b"]
+    return {"A": chance, "NVC": 1 - chance}
+
+
+def looking_up(syllogism, p):
+    chance = {0.25: 0.9}.get(p["b"], p["b"])
+    return {"A": chance, "NVC": 1 - chance}
+
+
+def hiding_the_decision(syllogism, p):
+    try:
+        chance = 0.9 if 0.3 < p["b"] < 0.301 else p["b"]
+    except TypeError:
+        chance = p["b"]
+    return {"A": chance, "NVC": 1 - chance}
+
+
 def with_a_foreign_function(syllogism, p):
     chance = stats.t.cdf(p["a"], 3)
     return {"A": chance, "NVC": 1 - chance}
@@ -154,6 +207,10 @@ def with_a_foreign_function(syllogism, p):
     [
         (deciding, 1, "decides something"),
         (deciding_far_out, 1, "decides something"),
+        (deciding_in_a_small_box, 1, "decides something"),
+        (asking_for_equality, 1, "decides something"),
+        (looking_up, 1, "decides something"),
+        (hiding_the_decision, 2, "decides something"),
         (with_a_foreign_function, 1, "only on plain numbers"),
     ],
 )

@@ -87,6 +87,9 @@ def assemble(
     for complaint in complaints:
         warnings.warn(complaint, Notice, stacklevel=3)
 
+    if model is not None:
+        for mean in means:
+            model.confirm(mean)
     whole_mean, *group_means = means
     about = about | _facts(study, answers, whole_mean, model)
     misfit = checks.failures(about.get("check", {}), about["population"])
@@ -116,7 +119,7 @@ def _facts(study: Study, answers: int, mean: np.ndarray, model: Model | None) ->
 def _prior_only_notices(study: Study, answers: int, model: Model | None) -> list[str]:
     """A notice on parameters that no answer bears on, as when a max-quantifier was never asked."""
     if model is not None:
-        is_known = identification.identified(model, study.table.index)
+        is_known = identification.examined(model, study.table.index).is_identified
         unknown = list(compress(model.parameters, ~is_known))
         return [identification.cannot_identify(unknown) + FROM_THE_PRIOR] if unknown else []
     trials = counting.by_quantifier(kinds_of(study, answers)).sum(axis=1)

@@ -5,28 +5,24 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-import scipy  # loads `optimize` on first use
-from scipy.special import xlogy
+from scipy.special import ndtri, xlogy
 
 from boundedmind.errors import InputError, listing
-from boundedmind.syllogisms.fitting import identification
-from boundedmind.syllogisms.fitting.result import Fit
+from boundedmind.syllogisms.fitting import identification, searching
+from boundedmind.syllogisms.fitting.result import Fit, criteria_of
+from boundedmind.syllogisms.fitting.searching import SAME_LOSS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.syllogisms.theories.model import Model, even_scores, slopes
+from boundedmind.syllogisms.theories.model import Model, slopes
 from boundedmind.syllogisms.theories.ranges import FURTHEST_SCORE
 
 # From tables (..., syllogisms, answers) and what was observed, to one number for each table.
 Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-# The search starts from the best few of some evenly spread points.
-CANDIDATES = 64
-STARTS = 4
-SEARCH_OPTIONS = {"ftol": 1e-14, "gtol": 1e-9, "maxiter": 500}
-# Losses closer than this are taken as equal.
-SAME_LOSS = 1e-7
 # Two estimates differ if a score does by more than this.
 SAME_SCORE = 0.1
+# The ends of a step are looked for among these.
+PLATEAU_SCORES = ndtri(np.linspace(0, 1, 1001)[1:-1])
 # Keeps a logarithm finite, and a root differentiable.
 TINY = 1e-12
 
@@ -76,50 +72,66 @@ def fit_model(study: Study, model: Model, method: str = "mle") -> Fit:
     def loss(scores: np.ndarray) -> np.ndarray:
         return LOSSES[method](model.tables(scores)[..., rows, :], targets)
 
-    best, *others = local_minima(loss, len(model.parameters))
-    is_identified = identification.identified(model, observed.index)
+    best, *others = _minima(model, loss)
+    model.confirm(model.link(best))
+    is_identified, n_free = identification.examined(model, observed.index, best)
     is_at_an_end = _at_an_end(loss, best) & is_identified
+    is_flat = _is_flat(model, best) & is_identified & ~is_at_an_end
     has_a_twin = np.zeros(len(best), bool)
     for other in others:
         if loss(other) - loss(best) < SAME_LOSS:
             has_a_twin |= (abs(other - best) > SAME_SCORE) & is_identified & ~is_at_an_end
 
     on_bound = tuple(compress(model.parameters, is_at_an_end))
+    notices = _notices(model, on_bound, is_identified, has_a_twin & ~is_flat)
+    notices += [_on_plateau(model, loss, best, position) for position in np.flatnonzero(is_flat)]
+    predicted = pd.DataFrame(model.tables(best)[rows], observed.index, observed.columns)
     return Fit(
         name=study.name,
         method=method,
         parameters=pd.Series(model.link(best), model.parameters).where(is_identified),
         observed=observed,
-        predicted=pd.DataFrame(model.tables(best)[rows], observed.index, observed.columns),
+        predicted=predicted,
         n_participants=study.n_participants,
         n_trials=study.n_trials,
         on_bound=on_bound,
-        notices=(*study.notices, *_notices(model, on_bound, is_identified, has_a_twin)),
+        notices=(*study.notices, *notices),
         provenance=study.provenance,
         model=model.name,
+        criteria=criteria_of(cells, predicted, n_free) if method == "mle" else None,
     )
 
 
-def local_minima(
-    loss: Callable[[np.ndarray], np.ndarray], size: int, starts: int = STARTS
-) -> list[np.ndarray]:
-    """The scores at which several searches end, the best first. `loss` takes stacks of scores."""
-    candidates = even_scores(CANDIDATES, size)
-    searches = [
-        scipy.optimize.minimize(
-            lambda scores: float(loss(scores)),
-            start,
-            jac=lambda scores: slopes(loss, scores),
-            method="L-BFGS-B",
-            bounds=[(-FURTHEST_SCORE, FURTHEST_SCORE)] * size,
-            options=SEARCH_OPTIONS,
-        )
-        for start in candidates[np.argsort(loss(candidates))[:starts]]
-    ]
-    return [search.x for search in sorted(searches, key=lambda search: search.fun)]
+def _minima(model: Model, loss: searching.Loss) -> list[np.ndarray]:
+    """Where searches end, the best first. One needs no slopes, if they cannot be trusted."""
+    size = len(model.parameters)
+    minima = searching.local_minima(loss, size)
+    losses = loss(np.array(minima))
+    if model.has_steps or np.ptp(losses) > SAME_LOSS or _is_flat(model, minima[0]).any():
+        minima.append(searching.global_minimum(loss, size))
+    return sorted(minima, key=lambda scores: float(loss(scores)))
 
 
-def _at_an_end(loss: Callable[[np.ndarray], np.ndarray], best: np.ndarray) -> np.ndarray:
+def _is_flat(model: Model, scores: np.ndarray) -> np.ndarray:
+    """For each score, whether a small change in it leaves every probability as it is."""
+    return ~slopes(model.tables, scores).any(axis=(0, 1))
+
+
+def _on_plateau(model: Model, loss: searching.Loss, best: np.ndarray, position: int) -> str:
+    """A notice with the stretch of one parameter, around its estimate, that fits equally well."""
+    scores = np.union1d(PLATEAU_SCORES, best[position])
+    moved = np.tile(best, (len(scores), 1))
+    moved[:, position] = scores
+    stretch = np.cumsum(abs(np.diff(loss(moved), prepend=0)) > SAME_LOSS)
+    own_stretch = stretch[scores == best[position]]
+    values = model.link(moved[stretch == own_stretch])[:, position]
+    return (
+        f"The theory changes in steps, and every value of {model.parameters[position]} from about "
+        f"{values.min():.3g} to {values.max():.3g} fits as well as its estimate."
+    )
+
+
+def _at_an_end(loss: searching.Loss, best: np.ndarray) -> np.ndarray:
     """For each score, whether the nearer end of its range would fit as well."""
     ends = np.tile(best, (len(best), 1))
     np.fill_diagonal(ends, np.copysign(FURTHEST_SCORE, best))

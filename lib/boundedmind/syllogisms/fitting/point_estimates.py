@@ -8,7 +8,7 @@ import pandas as pd
 
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.syllogisms.fitting import estimators
-from boundedmind.syllogisms.fitting.result import Fit
+from boundedmind.syllogisms.fitting.result import Fit, criteria_of
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import ANSWER_COUNTS, CONCLUSIONS, NVC, SIX_QUANTIFIERS
@@ -68,17 +68,23 @@ def fit_table(
     estimates = pd.Series(values, index=list(table.parameters))
     # Otherwise an estimate on the bound of 0 could be printed as -0.0000.
     estimates = estimates.mask(estimates.abs() < ROUNDING_ERROR, 0.0)
+    predicted = table(estimates).loc[observed.index]
+    criteria = None
+    if method == "mle":
+        n_free = np.linalg.matrix_rank(table.design[~np.isnan(cells)])
+        criteria = criteria_of(study.counts(answers), predicted, n_free)
     return Fit(
         name=study.name,
         method=method,
         parameters=estimates.where(is_identified),
         observed=observed,
-        predicted=table(estimates).loc[observed.index],
+        predicted=predicted,
         n_participants=study.n_participants,
         n_trials=study.n_trials,
         on_bound=on_bound,
         notices=tuple(notices),
         provenance=study.provenance,
+        criteria=criteria,
     )
 
 

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 from boundedmind import tables
+from boundedmind.criteria import Criteria
 from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_text
 from boundedmind.syllogisms.fitting import estimators
 
@@ -15,6 +17,8 @@ FORMAT_VERSION = 1
 PAPERS_MODEL = "phm"
 # Notices are wrapped to fit a terminal.
 NOTICE_WIDTH = 76
+# Keeps a log likelihood finite, as JSON needs.
+LEAST_CHANCE = 1e-12
 # PHM copies the weaker premise's quantifier, as often as the stronger premise warrants.
 PARAMETER_WORDS = {
     "p_A": "Copy, given All",
@@ -45,6 +49,13 @@ def in_words(table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(index=labels, columns=COLUMN_WORDS)
 
 
+def criteria_of(counts: pd.DataFrame, predicted: pd.DataFrame, n_free: int) -> Criteria:
+    """How likely the counted answers are. Parameters that the data leave open cost nothing."""
+    chances = predicted.reindex_like(counts).clip(lower=LEAST_CHANCE)
+    log_likelihood = xlogy(counts.to_numpy(), chances.to_numpy()).sum()
+    return Criteria.of(log_likelihood, n_free, counts.to_numpy().sum())
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Fit:
     """Fitted parameters (NaN where the data cannot tell), and the tables behind them.
@@ -61,6 +72,8 @@ class Fit:
         The columns and rows that the study was read from.
     model
         The name of the theory that was fitted.
+    criteria
+        The `log_likelihood`, `aic` and `bic` of a fit by likelihood.
     """
 
     name: str
@@ -75,6 +88,7 @@ class Fit:
     groups: dict[str, "Fit"] = field(default_factory=dict)
     provenance: Provenance | None = None
     model: str = PAPERS_MODEL
+    criteria: Criteria | None = None
 
     @property
     def rmse(self) -> float:
@@ -110,13 +124,15 @@ class Fit:
             "on_bound": list(self.on_bound),
             "notices": list(self.notices),
         }
+        if self.criteria:
+            result |= self.criteria._asdict()
         if self.groups:
             result["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
         return lead_json(self.provenance, result)
 
     def __repr__(self) -> str:
         estimates = self.summary().T.to_string(float_format="{:.4f}".format, na_rep="-")
-        lines = [self._heading(), estimates, f"RMSE {self.rmse:.4f}"]
+        lines = [self._heading(), estimates, self._quality()]
         lines += [fill(f"Note: {notice}", NOTICE_WIDTH) for notice in self.notices]
         lines += [f"\n{group!r}" for group in self.groups.values()]
         return lead_text(self.provenance, "\n".join(lines))
@@ -128,11 +144,16 @@ class Fit:
     def _tables_in_words(self) -> dict[str, pd.DataFrame]:
         """What a notebook shows of this fit and of its groups, by caption."""
         method = METHOD_WORDS.get(self.method, self.method)
-        caption = f"{self.name}: {method}; {self._sizes()}; RMSE {self.rmse:.4f}"
+        caption = f"{self.name}: {method}; {self._sizes()}; {self._quality()}"
         shown = {caption: in_words(self.summary())}
         for group in self.groups.values():
             shown |= group._tables_in_words()
         return shown
+
+    def _quality(self) -> str:
+        """How well the model fits."""
+        rmse = f"RMSE {self.rmse:.4f}"
+        return f"{rmse}, {self.criteria}" if self.criteria else rmse
 
     def _heading(self) -> str:
         """The name of the study, its size and the method."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from boundedmind.syllogisms.fitting import any_theory
+from boundedmind.syllogisms.fitting import any_theory, searching
 from boundedmind.syllogisms.prediction.interface import Predictor
 from boundedmind.syllogisms.prediction.mixture import Mixture
 from boundedmind.syllogisms.prediction.sequences import Sequences
@@ -35,7 +35,7 @@ def from_model(model: Model) -> Predictor:
             log_prior = -(scores**2).sum(axis=-1) / 2
             return any_theory.log_loss(model.tables(scores), pooled) - log_prior / pooled.sum()
 
-        (mean,) = any_theory.local_minima(loss, size, starts=1)
+        (mean,) = searching.local_minima(loss, size, starts=1)
         scores = mean + STARTING_SPREAD * standard
         for _ in range(ROUNDS):
             log_likelihood = np.tensordot(counts, np.log(_tables(model, scores)))
@@ -45,6 +45,7 @@ def from_model(model: Model) -> Predictor:
             scatter += IMAGINED_PEOPLE * starting_covariance
             root = np.linalg.cholesky(scatter / (len(counts) + IMAGINED_PEOPLE))
             scores = mean + standard @ root.T
+        model.confirm(model.link(mean))
         return Mixture(_tables(model, scores), np.full(KINDS_OF_PEOPLE, 1 / KINDS_OF_PEOPLE))
 
     return fit

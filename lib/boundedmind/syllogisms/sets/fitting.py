@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit, xlogy
 
 from boundedmind import tables
+from boundedmind.criteria import Criteria
 from boundedmind.intervals import TrialMean, trial_interval
 from boundedmind.summaries import Summary
 from boundedmind.syllogisms.fitting import estimators
@@ -39,7 +41,7 @@ class SetFit(Summary):
         person, _ = pd.factorize(self.study.trials.person)
         rows = {name: _share_of_yes(yes[name], no[name], person) for name in yes}
         table = pd.DataFrame(rows, index=["estimate", "low", "high"]).T
-        return table.clip(0, 1).rename_axis("parameter")
+        return table.rename_axis("parameter")
 
     def each_person(self) -> pd.DataFrame:
         """People × parameters: the same fit to each person alone."""
@@ -67,19 +69,34 @@ class SetFit(Summary):
         """The typical gap between a predicted and an observed endorsement rate."""
         return estimators.rmse(self.predicted, self.observed)
 
+    @property
+    def criteria(self) -> Criteria:
+        """The log likelihood of the sets that were ticked, with AIC and BIC."""
+        yes, no = (counts.sum() for counts in self._decisions)
+        chances = self.parameters.fillna(0)
+        of_decisions = (xlogy(yes, chances) + xlogy(no, 1 - chances)).sum()
+        of_coins = np.log(0.5) * phm.tallies(self.study.n_answers).tosses[self._cells].sum()
+        return Criteria.of(of_decisions + of_coins, self.parameters.count(), len(self.study.trials))
+
+    @property
+    def _cells(self) -> tuple[pd.Series, pd.Series]:
+        """The position of each trial's syllogism, and of its set."""
+        trials = self.study.trials
+        return trials.syllogism.cat.codes, trials.ticked.cat.codes
+
     @cached_property
     def _decisions(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Trials × parameters: how often each decision was yes, and how often no."""
         trials = self.study.trials
-        cells = (trials.syllogism.cat.codes, trials.ticked.cat.codes)
         tallies = phm.tallies(self.study.n_answers)
         names = list(phm.PARAMETERS[self.study.n_answers])
-        yes = pd.DataFrame(tallies.yes[cells], trials.index, names)
-        no = pd.DataFrame(tallies.no[cells], trials.index, names)
+        yes = pd.DataFrame(tallies.yes[self._cells], trials.index, names)
+        no = pd.DataFrame(tallies.no[self._cells], trials.index, names)
         return yes, no
 
     def _heading(self) -> str:
-        return f"{self.study.name}: PHM for sets; {self.study.sizes()}; RMSE {self.rmse:.4f}"
+        quality = f"RMSE {self.rmse:.4f}, {self.criteria}"
+        return f"{self.study.name}: PHM for sets; {self.study.sizes()}; {quality}"
 
     def _tables(self) -> dict[str, pd.DataFrame]:
         return {"The chance of a yes in each decision, with 95% intervals": self.summary()}
@@ -95,6 +112,7 @@ class SetFit(Summary):
             "parameters": {row["parameter"]: row["estimate"] for row in summary},
             "intervals": {row["parameter"]: [row["low"], row["high"]] for row in summary},
             "rmse": self.rmse,
+            **self.criteria._asdict(),
             "n_participants": self.study.n_participants,
             "n_trials": len(self.study.trials),
             "people": tables.records(self.each_person()),
@@ -102,9 +120,17 @@ class SetFit(Summary):
 
 
 def _share_of_yes(yes: pd.Series, no: pd.Series, person: np.ndarray) -> TrialMean:
-    """A mean over decisions, of which a trial may hold several of one kind."""
+    """A mean over decisions, of which a trial may hold several of one kind.
+
+    The interval is even on the logit scale. People's rates of a rare decision are skewed, so one
+    that is even around the share itself would too often lie below the truth.
+    """
     owners = [np.repeat(person, counts.astype(int)) for counts in (yes, no)]
     outcomes = np.repeat([1.0, 0.0], [len(part) for part in owners])
     if not len(outcomes):
         return TrialMean(np.nan, np.nan, np.nan)
-    return trial_interval(outcomes, np.concatenate(owners))
+    share, _, high = trial_interval(outcomes, np.concatenate(owners))
+    if np.isnan(high):
+        return TrialMean(share, np.nan, np.nan)
+    margin = (high - share) / (share * (1 - share))
+    return TrialMean(share, expit(logit(share) - margin), expit(logit(share) + margin))

@@ -10,11 +10,14 @@ from scipy.special import ndtri
 
 from boundedmind.errors import InputError
 from boundedmind.syllogisms.task import ANSWERS, fold_directions
-from boundedmind.syllogisms.theories.program import Program
+from boundedmind.syllogisms.theories.program import Operation, Program
 from boundedmind.syllogisms.theories.recording import Recorder
+from boundedmind.syllogisms.theories.returns import Plain
 
 # The step of a central difference, in scores.
 SMALL_STEP = 1e-5
+# A program's probabilities may differ from its function's by this much.
+AGREEMENT = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class Unrecorded:
 
     table: Callable[[np.ndarray], np.ndarray]
     reason: str
+    decides: bool
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         return np.apply_along_axis(self.table, -1, values)
@@ -36,6 +40,8 @@ class Model:
         From scores, which may be any numbers, to parameters within their ranges.
     probabilities
         From parameters to a table of the 64 syllogisms × `answers`.
+    plain
+        The function as its author wrote it. A table has none, and nor has a saved model.
     """
 
     name: str
@@ -43,11 +49,35 @@ class Model:
     answers: tuple[str, ...]
     link: Program
     probabilities: Program | Unrecorded
+    plain: Plain | None = None
 
     def tables(self, scores: np.ndarray) -> np.ndarray:
         """Syllogisms × answers for each set of scores."""
         # Rounding error can leave a probability just below 0.
         return self.probabilities(self.link(scores)).clip(0, 1)
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether the probabilities may jump as a parameter moves, which no slope would show."""
+        if isinstance(self.probabilities, Unrecorded):
+            return self.probabilities.decides
+        return any(step.operation == Operation.GREATER for step in self.probabilities.steps)
+
+    def confirm(self, estimate: np.ndarray) -> None:
+        """Refuse a fit whose predictions are not those of the plain function at its estimate."""
+        if self.plain is None:
+            return
+        self.plain.check_unchanged()
+        expected = self.plain.table(estimate)
+        if self.answers != self.plain.answers:
+            expected = fold_directions(expected)
+        gap = abs(self.probabilities(estimate).clip(0, 1) - expected).max()
+        if not gap <= AGREEMENT:
+            raise InputError(
+                f"At the estimate, {self.name} gives probabilities that differ by {gap:.2g} from "
+                "those that were fitted. Its result must depend on the syllogism and the values "
+                "of the parameters alone: not on their type, and not on earlier calls."
+            )
 
     @cached_property
     def program(self) -> Program:
@@ -55,7 +85,7 @@ class Model:
         if isinstance(self.probabilities, Unrecorded):
             raise InputError(self.probabilities.reason)
         recorder = Recorder()
-        scores = recorder.inputs(np.zeros(len(self.parameters)))
+        scores = recorder.inputs(len(self.parameters))
         parameters = _recorded(self.link, scores)
         return recorder.program(_recorded(self.probabilities, list(parameters)))
 
@@ -73,7 +103,7 @@ class Model:
             five = replace(nine, table=lambda values: fold_directions(nine.table(values)))
         else:
             recorder = Recorder()
-            parameters = recorder.inputs(self.link(np.zeros(len(self.parameters))))
+            parameters = recorder.inputs(len(self.parameters))
             five = recorder.program(fold_directions(_recorded(nine, parameters)))
         return replace(self, answers=ANSWERS[5], probabilities=five)
 

@@ -63,6 +63,10 @@ def within_range(score: Any, low: Any, high: Any) -> Any:
         return low + np.exp(HALF_OPEN_SCALE * score)
     if low == -np.inf:
         return high - np.exp(-HALF_OPEN_SCALE * score)
+    return _between(score, low, high)
+
+
+def _between(score: Any, low: Any, high: Any) -> Any:
     return low + (high - low) * ndtr(score)
 
 
@@ -87,7 +91,7 @@ def within_limits(scores: Sequence[Any], limits: Limits) -> list[Any]:
         ]
         low = reduce(np.maximum, [end for end, w in zip(ends, own_weights) if w > 0])
         high = reduce(np.minimum, [end for end, w in zip(ends, own_weights) if w < 0])
-        later.insert(0, within_range(score, low, high))
+        later.insert(0, _between(score, low, high))
     return later
 
 

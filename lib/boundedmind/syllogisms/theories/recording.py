@@ -3,12 +3,13 @@
 import math
 import operator
 from collections.abc import Callable, Sequence, ValuesView
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 import numpy as np
 from scipy import special
 
-from boundedmind.syllogisms.theories.program import BINARY, UNARY, Operation, Program, Step
+from boundedmind.syllogisms.theories.program import Operation, Program, Step
 
 COMMUTATIVE = (Operation.ADD, Operation.MULTIPLY, Operation.MAXIMUM)
 # An operation leaves its left operand as it is when the right one has this value.
@@ -25,21 +26,30 @@ class NotRecordable(TypeError):
     """Something was done with a parameter that no step of a program can do."""
 
 
+class Decision(NotRecordable):
+    """What a theory does next depends on a parameter's value, and a program has only one path."""
+
+
 class Recorder:
     """A program being written. A step that is already there is used again, not repeated.
 
     So cells that are computed alike share one step, and answers in them are counted together.
-    `on_decision` is called whenever Python asks whether a comparison is true.
+    `obstacle` is the first thing that could not be recorded. It is kept here as well as raised,
+    because a theory could catch the error and go another way.
     """
 
-    def __init__(self, on_decision: Callable[[], None] = lambda: None) -> None:
+    def __init__(self) -> None:
         self.places: dict[Step, int] = {}
-        self.on_decision = on_decision
+        self.obstacle: NotRecordable | None = None
 
-    def inputs(self, values: Sequence[float] | np.ndarray) -> list["Recorded"]:
-        """A stand-in for each input. Its value settles comparisons."""
-        steps = [Step(Operation.INPUT, number=position) for position in range(len(values))]
-        return [self._note(step, value) for step, value in zip(steps, values)]
+    def inputs(self, size: int) -> list["Recorded"]:
+        """A stand-in for each input. It has no value, so a program holds for all values."""
+        return [self._note(Step(Operation.INPUT, number=position)) for position in range(size)]
+
+    def refuse(self, obstacle: NotRecordable) -> NoReturn:
+        """Stop at something that no step can do."""
+        self.obstacle = self.obstacle or obstacle
+        raise obstacle
 
     def program(self, outputs: Any) -> Program:
         """The program that computes an array of stand-ins and plain numbers."""
@@ -50,7 +60,7 @@ class Recorder:
 
     def unary(self, operation: Operation, operand: "Recorded") -> "Recorded":
         """Write down a function of one stand-in."""
-        return self._note(Step(operation, operand.place), UNARY[operation](operand.value))
+        return self._note(Step(operation, operand.place))
 
     def binary(self, operation: Operation, left: Any, right: Any) -> Any:
         """Write down an operation, unless its result is plain, as when 0 is added."""
@@ -65,16 +75,15 @@ class Recorder:
         second = self._operand(right)
         if operation in COMMUTATIVE and first.place > second.place:
             first, second = second, first
-        value = BINARY[operation](first.value, second.value)
-        return self._note(Step(operation, first.place, second.place), value)
+        return self._note(Step(operation, first.place, second.place))
 
     def _operand(self, value: Any) -> "Recorded":
         if isinstance(value, Recorded):
             return value
-        return self._note(Step(Operation.CONSTANT, number=float(value)), float(value))
+        return self._note(Step(Operation.CONSTANT, number=float(value)))
 
-    def _note(self, step: Step, value: float) -> "Recorded":
-        return Recorded(self, self.places.setdefault(step, len(self.places)), value)
+    def _note(self, step: Step) -> "Recorded":
+        return Recorded(self, self.places.setdefault(step, len(self.places)))
 
 
 def _binary(operation: Operation, reflected: bool = False) -> Callable[["Recorded", Any], Any]:
@@ -91,13 +100,16 @@ def _unary(operation: Operation) -> Callable[["Recorded"], "Recorded"]:
     return lambda self: self.recorder.unary(operation, self)
 
 
+def _refusal(kind: type[NotRecordable]) -> Callable[..., Any]:
+    return lambda self, *_: self.recorder.refuse(kind())
+
+
 class Recorded:
     """The result of one step. It behaves like a number, to Python and to NumPy."""
 
-    def __init__(self, recorder: Recorder, place: int, value: float) -> None:
+    def __init__(self, recorder: Recorder, place: int) -> None:
         self.recorder = recorder
         self.place = place
-        self.value = value
 
     __add__ = __radd__ = _binary(Operation.ADD)
     __mul__ = __rmul__ = _binary(Operation.MULTIPLY)
@@ -115,6 +127,11 @@ class Recorded:
     log = _unary(Operation.LOG)
     normal = _unary(Operation.NORMAL)
     logistic = _unary(Operation.LOGISTIC)
+    # Each of these would let a theory learn a parameter's value, and choose its path by it.
+    __bool__ = __eq__ = __ne__ = __hash__ = _refusal(Decision)
+    __int__ = __index__ = __round__ = __trunc__ = __floor__ = __ceil__ = _refusal(Decision)
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _refusal(Decision)
+    __float__ = __repr__ = __format__ = _refusal(NotRecordable)
 
     def __ge__(self, other: Any) -> Any:
         return 1 - (self < other)
@@ -131,19 +148,36 @@ class Recorded:
     def __abs__(self) -> Any:
         return self.maximum(-self)
 
-    def __bool__(self) -> bool:
-        # Only the path taken is recorded. That may be right for all values, as when a softmax
-        # subtracts the largest score, so the finished program is tested against the function.
-        self.recorder.on_decision()
-        return bool(self.value)
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return _applied(ufunc, method, inputs, options)
 
-    def __float__(self) -> float:
-        raise NotRecordable("a parameter is turned into a plain number")
+
+class Cells(np.ndarray):
+    """An array that may hold stand-ins. A plain one would find its `max` by deciding."""
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or "out" in options:
-            return getattr(ufunc, method)(*map(_as_objects, inputs), **options)
-        return cell_by_cell(ufunc, *inputs)
+        return _applied(ufunc, method, inputs, options)
+
+
+def as_cells(value: Any) -> Any:
+    """An array of objects as `Cells`, and anything else as it is."""
+    is_of_objects = isinstance(value, np.ndarray) and value.dtype == object
+    return value.view(Cells) if is_of_objects else value
+
+
+def _applied(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
+    """Any use of one of NumPy's functions, such as a call, a reduction, or a change in place."""
+    (target,) = options.pop("out", [None])
+    if method == "__call__" and ufunc.signature is None and not options:
+        result = cell_by_cell(ufunc, *inputs)
+    else:
+        if ufunc in (np.maximum, np.minimum):
+            ufunc = np.frompyfunc(partial(cell_by_cell, ufunc), 2, 1, identity=None)
+        result = as_cells(getattr(ufunc, method)(*map(_as_objects, inputs), **options))
+    if target is None:
+        return result
+    target[...] = result
+    return target
 
 
 def _as_objects(value: Any) -> np.ndarray:
@@ -162,16 +196,19 @@ def cell_by_cell(ufunc: np.ufunc, *inputs: Any) -> Any:
     """One of NumPy's or SciPy's functions, on any mixture of stand-ins and numbers."""
 
     def on_one_cell(*cells: Any) -> Any:
-        if not any(isinstance(cell, Recorded) for cell in cells):
+        stand_ins = [cell for cell in cells if isinstance(cell, Recorded)]
+        if not stand_ins:
             return ufunc(*cells)
         if ufunc not in EQUIVALENTS:
-            raise NotRecordable(f"{ufunc.__name__} is applied to a parameter")
+            stand_ins[0].recorder.refuse(Decision() if ufunc in STEPS else NotRecordable())
         # NumPy's own numbers would hand the operation straight back to NumPy.
         return EQUIVALENTS[ufunc](*(c if isinstance(c, Recorded) else float(c) for c in cells))
 
     result = np.frompyfunc(on_one_cell, len(inputs), 1)(*map(_as_objects, inputs))
+    if isinstance(result, np.ndarray) and all(isinstance(cell, np.bool_) for cell in result.flat):
+        result = result.astype(bool)  # so that it can index an array
     labelled = [value for value in inputs if hasattr(value, "index") and hasattr(value, "dtype")]
-    return type(labelled[0])(result, labelled[0].index) if labelled else result
+    return type(labelled[0])(result, labelled[0].index) if labelled else as_cells(result)
 
 
 def _maximum(left: Any, right: Any) -> Any:
@@ -182,6 +219,8 @@ def _log_add_exp(left: Any, right: Any) -> Any:
     return _maximum(left, right) + np.log(1 + np.exp(-abs(left - right)))
 
 
+# These functions jump from one value to another.
+STEPS = (np.equal, np.not_equal, np.floor, np.ceil, np.rint, np.trunc, np.sign, np.heaviside)
 # Each function that can be recorded, in terms of a program's operations.
 EQUIVALENTS: dict[np.ufunc, Callable[..., Any]] = {
     np.add: operator.add,

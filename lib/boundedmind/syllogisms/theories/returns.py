@@ -1,7 +1,8 @@
 """Calling a theory's function, and saying what was expected when it gives something else."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from inspect import unwrap
 from pathlib import Path
@@ -17,10 +18,53 @@ Function = Callable[[Syllogism, Mapping[str, Any]], Any]
 
 # Probabilities may miss 0, or a sum of 1, by this much.
 TOLERANCE = 1e-6
+# Two results for one input may differ by this much, as when a sum is taken in another order.
+SAME = 1e-10
+ASKED_AGAIN_ONE_IN = 4
 EXPECTED = (
     "Return each answer's probability: as a dict with keys among A, I, E, O and NVC, or among Aac, "
     "Iac, Eac, Oac, Aca, Ica, Eca, Oca and NVC, or as a list of 5 or 9 numbers in that order."
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Plain:
+    """A theory's function, called on plain numbers. It is the judge of any faster form."""
+
+    function: Function
+    name: str
+    answers: tuple[str, ...]
+    parameters: tuple[str, ...]
+    _seen: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)
+
+    def table(self, values: np.ndarray) -> np.ndarray:
+        """Syllogisms × answers, for one value of each parameter."""
+        p = dict(zip(self.parameters, values.tolist()))
+        return checked_table(self.function, self.name, self.answers, p)
+
+    def remember(self, points: np.ndarray) -> np.ndarray:
+        """The table at each point. The function must give the same whenever it is asked again."""
+        self._seen.extend((values, self.table(values)) for values in points)
+        return np.array([table for _, table in self._seen])
+
+    def check_unchanged(self) -> None:
+        """Refuse a function that gives another result for an input that it has had before."""
+        for values, before in self._seen[::ASKED_AGAIN_ONE_IN]:
+            p = dict(zip(self.parameters, values.tolist()))
+            # In another order, so that what one call leaves for the next shows too.
+            for syllogism, expected in zip(reversed(SYLLOGISMS), before[::-1]):
+                returned = _called(self.function, self.name, syllogism, p)
+                again = np.clip(row(returned, self.name, syllogism, self.answers), 0, 1)
+                gaps = abs(again - expected)
+                if not gaps.max() <= SAME:
+                    at = gaps.argmax()
+                    raise InputError(
+                        f"{self.name} gives two results for one input. With {_in_words(p)}, "
+                        f"{self.answers[at]} in {syllogism} got {expected[at]:.6g} and later "
+                        f"{again[at]:.6g}, so no fit could be trusted. A theory must not draw "
+                        "random numbers or remember earlier calls. If it simulates, compute the "
+                        "probabilities instead, or start its generator from one seed in each call."
+                    )
 
 
 def answers_of(function: Function, name: str, p: Mapping[str, float]) -> tuple[str, ...]:
@@ -71,7 +115,7 @@ def plain_function(function: Any) -> Any:
     return function if hasattr(function, "__code__") else function.__call__
 
 
-def place_of(frames: traceback.StackSummary, function: Function) -> str:
+def place_of(frames: Sequence[traceback.FrameSummary], function: Function) -> str:
     """The last of some calls that lies in the function's own file, as "mine.py, line 12"."""
     file = getattr(getattr(plain_function(function), "__code__", None), "co_filename", None)
     own = [frame for frame in frames if frame.filename == file]
@@ -113,10 +157,14 @@ def _described(value: Any) -> str:
     return f"the value {value!s:.40}"
 
 
+def _in_words(p: Mapping[str, float]) -> str:
+    return ", ".join(f"{parameter} = {value:.3g}" for parameter, value in p.items())
+
+
 def _check_probabilities(
     table: np.ndarray, name: str, answers: tuple[str, ...], p: Mapping[str, float]
 ) -> None:
-    values = ", ".join(f"{parameter} = {value:.3g}" for parameter, value in p.items())
+    values = _in_words(p)
     # The test is negated so that a NaN fails it too.
     is_wrong = ~(table >= -TOLERANCE) | np.isinf(table)
     if is_wrong.any():

@@ -1,21 +1,26 @@
 """Versions of common functions that can be recorded, such as `math.exp` and `np.zeros`.
 
-The originals insist on plain numbers. While a theory is recorded, the names that its file has for
-them point here. On plain numbers each gives what the original does.
+The originals insist on plain numbers. So what is recorded is a copy of a theory's function, whose
+names point here. On plain numbers each version gives what the original does.
 """
 
 import builtins
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, reduce
-from types import ModuleType
+from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from boundedmind.syllogisms.theories.recording import Recorded, cell_by_cell, holds_stand_ins
+from boundedmind.syllogisms.theories.recording import (
+    Recorded,
+    as_cells,
+    cell_by_cell,
+    holds_stand_ins,
+)
 from boundedmind.syllogisms.theories.returns import plain_function
 
 LIBRARIES = ("math", "numpy", "scipy", "scipy.special")
@@ -23,21 +28,71 @@ LIBRARIES = ("math", "numpy", "scipy", "scipy.special")
 BUILT_IN = ("max", "min", "float")
 
 
-@contextmanager
-def in_place_of_originals(function: Callable[..., Any]) -> Iterator[None]:
-    """Within the block, the global names of the function's file point to the versions here."""
-    names = getattr(plain_function(function), "__globals__", {})
-    before = dict(names)
-    visible = {name: getattr(builtins, name) for name in BUILT_IN} | before
-    changed = {name: _recordable(value) for name, value in visible.items()}
-    changed = {name: value for name, value in changed.items() if value is not visible[name]}
-    names.update(changed)
-    try:
-        yield
-    finally:
-        for name in changed:
-            del names[name]
-        names.update({name: before[name] for name in changed if name in before})
+def recordable_copy(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function, as it would be if its file used the versions here. The file is not touched."""
+    return _File(getattr(plain_function(function), "__globals__", {})).copy_of(function)
+
+
+class _File:
+    """A copy of the global names of a theory's file, and of the functions that use them."""
+
+    def __init__(self, originals: dict[str, Any]) -> None:
+        self._originals = originals
+        self._copies: dict[FunctionType, FunctionType] = {}
+        self._names: dict[str, Any] = {}
+        visible = {name: getattr(builtins, name) for name in BUILT_IN} | originals
+        self._names.update({name: self.copy_of(value) for name, value in visible.items()})
+
+    def copy_of(self, value: Any) -> Any:
+        """What stands for a value while the theory is recorded."""
+        kind = type(value)
+        if kind is FunctionType and (self._is_own(value) or hasattr(value, "__wrapped__")):
+            return self._copies.get(value) or self._copy_of_function(value)
+        if kind is partial:
+            return partial(self.copy_of(value.func), *value.args, **value.keywords)
+        if kind is MethodType:
+            return MethodType(self.copy_of(value.__func__), self.copy_of(value.__self__))
+        if kind is dict and any(map(self._is_own, value.values())):
+            return {key: self.copy_of(item) for key, item in value.items()}
+        if kind in (list, tuple) and any(map(self._is_own, value)):
+            return kind(map(self.copy_of, value))
+        members = [*vars(kind).values(), *getattr(value, "__dict__", {}).values()]
+        if not isinstance(value, type | ModuleType) and any(map(self._is_own, members)):
+            return _Object(value, self)
+        return _recordable(value)
+
+    def _is_own(self, value: Any) -> bool:
+        return isinstance(value, FunctionType) and value.__globals__ is self._originals
+
+    def _copy_of_function(self, function: FunctionType) -> Any:
+        if not self._is_own(plain_function(function)):
+            return _recordable(function)
+        # A decorator from another file keeps its own names, and wraps the copy.
+        names = self._names if self._is_own(function) else function.__globals__
+        cells = function.__closure__ or ()
+        closure = tuple(CellType() for _ in cells)
+        copy = FunctionType(function.__code__, names, None, function.__defaults__, closure)
+        copy.__kwdefaults__ = function.__kwdefaults__
+        vars(copy).update(vars(function))
+        self._copies[function] = copy
+        for cell, original in zip(closure, cells):
+            with suppress(ValueError):  # the name has no value yet
+                cell.cell_contents = self.copy_of(original.cell_contents)
+        return copy
+
+
+class _Object:
+    """An object that holds functions of the theory's file, such as another theory."""
+
+    def __init__(self, original: Any, file: _File) -> None:
+        self._original = original
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return self._file.copy_of(getattr(self._original, name))
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.__getattr__("__call__")(*arguments, **options)
 
 
 class _Library:
@@ -71,7 +126,7 @@ class _Function:
 
 
 def _recordable(value: Any) -> Any:
-    """What stands for a value while a theory is recorded. Most values stand for themselves."""
+    """The version of a library, or of one of its functions. Other values stand for themselves."""
     if isinstance(value, ModuleType) and value.__name__ in LIBRARIES:
         return _Library(value)
     if isinstance(value, np.ufunc) and value.signature is None:
@@ -89,11 +144,11 @@ def _recordable(value: Any) -> Any:
 def _with_room_for_stand_ins(maker: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """An array of floats cannot hold a stand-in that is put into it later."""
     array = maker(*arguments, **options)
-    return array.astype(object) if array.dtype == float else array
+    return as_cells(array.astype(object)) if array.dtype == float else array
 
 
 def _array(cells: Any, dtype: Any = None) -> np.ndarray:
-    return np.array(cells, dtype=object)
+    return as_cells(np.array(cells, dtype=object))
 
 
 def _extreme(ufunc: np.ufunc, builtin: Callable[..., Any], *values: Any, **options: Any) -> Any:
@@ -109,7 +164,8 @@ def _where(condition: Any, if_true: Any, if_false: Any) -> Any:
             return is_true * first + (1 - is_true) * second
         return first if is_true else second
 
-    return np.frompyfunc(choose, 3, 1)(_array(condition), _array(if_true), _array(if_false))
+    cells = [np.array(value, dtype=object) for value in (condition, if_true, if_false)]
+    return as_cells(np.frompyfunc(choose, 3, 1)(*cells))
 
 
 def _clip(values: Any, low: Any, high: Any) -> Any:
@@ -131,10 +187,7 @@ def _log_sum_exp(scores: Any, axis: int | None = None) -> Any:
 
 def _largest(scores: Any, axis: int | None) -> np.ndarray:
     """What is subtracted from scores so that their exponentials cannot overflow."""
-    cells = _array(scores)
-    if axis is None:
-        return _array(reduce(np.maximum, cells.flat)).reshape([1] * cells.ndim)
-    return np.frompyfunc(np.maximum, 2, 1).reduce(cells, axis=axis, keepdims=True)
+    return _array(scores).max(axis=axis, keepdims=True)
 
 
 def _log(value: Any, base: Any = math.e) -> Any:
@@ -159,6 +212,8 @@ REPLACEMENTS: dict[Any, Callable[..., Any]] = {
     math.erf: special.erf,
     np.array: _array,
     np.asarray: _array,
+    np.max: lambda cells, *axis, **options: _array(cells).max(*axis, **options),
+    np.min: lambda cells, *axis, **options: _array(cells).min(*axis, **options),
     np.where: _where,
     np.clip: _clip,
     special.softmax: _softmax,

@@ -185,7 +185,7 @@ def _as_option(name: str) -> str:
 
 
 def _unidentified(model: Model, asked: Sequence[str]) -> list[str]:
-    is_known = identification.identified(model, pd.Index(asked))
+    is_known = identification.examined(model, pd.Index(asked)).is_identified
     unknown = list(compress(model.parameters, ~is_known))
     if not unknown:
         return []
