@@ -176,8 +176,8 @@ def test_each_sampler_draws_from_its_target_and_repeats_itself(size, has_nutpie,
     run = nuts.sample(Normal(size), first_three, seed=1)
     assert run.positions[..., :3].std(axis=(0, 1)) == pytest.approx([1, 2, 3], rel=0.1)
     assert mcmc.complaints(run.diagnostics) == []
-    short = nuts.sample(Normal(size), first_three, seed=1, draws=20)
-    assert (short.positions == run.positions[:, :20]).all()
+    short = nuts.sample(Normal(size), first_three, seed=1, draws=150)
+    assert (short.positions == run.positions[:, :150]).all()
 
 
 def test_chains_run_on_until_they_are_clean(monkeypatch):

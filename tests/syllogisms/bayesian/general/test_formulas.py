@@ -24,6 +24,9 @@ def labels(design, columns):
         ("C(sitting) * step", ["sitting = 2", "step", "sitting = 2:step"], "all"),
         ("C(arm, levels=['c', 'a', 'b'])", ["arm = a", "arm = b"], []),
         ("C(arm, contr.treatment('b'))", ["arm = a", "arm = c"], []),
+        ("C(sitting, levels=[2, 1])", ["sitting = 1"], "all"),
+        ("C(step > 3)", ["C(step > 3) = 1"], "all"),
+        ("np.log(age) + {age**2}", ["np.log(age)", "age ** 2"], []),
         ("scale(age)", ["scale(age)"], []),
         ("I(trial > 6)", ["I(trial > 6)"], "all"),
         ("log(rt)", ["log(rt)", "mean log(rt)"], ["log(rt)"]),
@@ -69,7 +72,20 @@ def test_what_was_added_to_a_formula_is_said(mixed):
         ("arm + (1 | person)", "of their own anyway"),
         ("log(step)", "no number in 12 trials"),
         ("log(arm)", "cannot be computed"),
-        ("poly(step, 2)", "several columns"),
+        ("poly(step, 2)", r"cannot have poly\(step, 2\)"),
+        ("lag(rt)", r"cannot have lag\(rt\)"),
+        ("C(arm, contr.sum)", "cannot have contr.sum"),
+        ("C(arm, contr.poly())", "cannot have contr.poly"),
+        ("C(arm, contrasts=contr.helmert)", "cannot have contr.helmert"),
+        ("C(arm, spans_intercept=False)", "cannot have spans_intercept"),
+        ("arm - 1", "intercept always stays"),
+        ("0 + arm", "intercept always stays"),
+        ("arm * age - age", 'cannot have "-"'),
+        ("step**2", r"I\(trial\*\*2\)"),
+        ("arm / age", 'cannot have "/"'),
+        ("2:age", 'cannot have "2"'),
+        ("I(age == 'old')", "labels for numbers"),
+        ("I(2)", "names no column"),
         ("C(arm, levels=['a', 'b'])", "just those in the data"),
         ("sitting + I(2 * sitting)", "cannot tell"),
         ("arm + C(age)", "cannot tell"),
@@ -125,3 +141,35 @@ def test_a_number_with_two_values_has_its_effect_for_a_step_of_one(mixed):
         found.append(effects.Imagined(design).effect(ndtr, draws, design.columns[1]).item())
     change = ndtr(0.7 / np.sqrt(1.5)) - ndtr(-0.3 / np.sqrt(1.5))
     assert found == pytest.approx([change, change, change / 10], abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("header", "written"),
+    [(name, name) for name in ("key.rt", "scale", "lag", "Q", "log", "C")]
+    + [("time (s) | raw", "`time (s) | raw`"), ("a b", "Q('a b')")],
+)
+def test_a_column_may_have_any_name(mixed, header, written):
+    study = Study.from_trials("named", mixed.trials.rename(columns={"age": header}))
+    ages = mixed.trials.age.astype(float).to_numpy()
+    for formula, expected in {written: ages, f"log({written})": np.log(ages)}.items():
+        (variable,) = design_of(study, formula)[0].variables.values()
+        assert variable.values == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "factor", ["scale(age)", "center(sqrt(age))", "I(-age / 2 + exp(sitting) ** 2)", "log10(age)"]
+)
+def test_a_factor_is_worth_what_formulaic_computes(mixed, factor):
+    numbers = mixed.trials[["age", "sitting"]].astype(float)
+    theirs = model_matrix(f"0 + {factor}", numbers, context={"sqrt": np.sqrt})
+    ours = next(iter(design_of(mixed, factor)[0].variables.values()))
+    assert ours.values == pytest.approx(theirs.to_numpy().ravel())
+
+
+@pytest.mark.parametrize(
+    "code", ["I(open({path}, 'w'))", "age.to_csv({path})", "I([np.save({path}, 1), age][1])"]
+)
+def test_a_formula_runs_no_python(mixed, tmp_path, code):
+    with pytest.raises(InputError, match="cannot have"):
+        design_of(mixed, code.format(path=repr(str(tmp_path / "made"))))
+    assert not list(tmp_path.iterdir())

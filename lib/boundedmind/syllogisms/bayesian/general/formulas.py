@@ -1,17 +1,14 @@
 """From a formula such as "arm * trial", or from columns of groups and covariates, to a design."""
 
-import ast
-import re
-import warnings
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
 from boundedmind.syllogisms.bayesian.general.design import Design, Term, Variable
+from boundedmind.syllogisms.bayesian.general.terms import parse
 from boundedmind.syllogisms.bayesian.people.inputs import numbers_or_labels
 from boundedmind.syllogisms.study import Study
 
@@ -24,8 +21,6 @@ MAX_OWN_COLUMNS = 8
 SHARE_BETWEEN_PEOPLE = 0.05
 # A value this many standard deviations from the mean gets a notice.
 OUTLYING = 8
-IN_BACKTICKS = r"`([^`]*)`"
-EXAMPLE = 'Write the columns that may matter, as in "arm * trial" or "`working memory` + log(rt)".'
 
 
 def design_of(
@@ -65,13 +60,14 @@ def _formula_terms(
 ) -> list[Term]:
     """The terms of a formula. The variables that they need are added to `variables`."""
     terms: list[Term] = []
-    for term in _parsed(text):
+    for factors in parse(text):
         names = []
-        for factor in term.factors:
-            if factor.eval_method.value != "literal":
-                variable = _evaluated(factor, study, notices)
-                variables.setdefault(variable.name, variable)
-                names.append(variable.name)
+        for factor in factors:
+            values = factor.computed(lambda name: _values(study, name, notices))
+            variable = _as_variable(str(values.name), values, sort=True)
+            _check_finite(study, variable.name, variable.values)
+            variables.setdefault(variable.name, variable)
+            names.append(variable.name)
         terms.append(tuple(dict.fromkeys(names)))
 
     written = [set(term) for term in terms]
@@ -79,87 +75,6 @@ def _formula_terms(
     if added:
         notices.append(f"An interaction needs its parts, so {listing(added, 'and')} joined it.")
     return terms
-
-
-def _parsed(text: str) -> Any:
-    # Only a formula needs this library, which takes a while to import.
-    from formulaic import Formula
-    from formulaic.errors import FormulaicError
-
-    if "|" in text:
-        raise InputError(
-            f'The formula "{text}" needs no part with "|": every person gets a level and slopes '
-            f"of their own anyway. {EXAMPLE}"
-        )
-    left, tilde, right = text.rpartition("~")
-    if left.strip():
-        raise InputError(
-            f'The formula "{text}" needs no left side: its terms move every parameter. Write '
-            f'"{right.strip()}".'
-        )
-    try:
-        return Formula(right)
-    except (FormulaicError, SyntaxError) as error:
-        cause = str(error).splitlines()[0].rstrip(".")
-        raise InputError(f'The formula "{text}" cannot be read: {cause}. {EXAMPLE}') from error
-
-
-def _evaluated(factor: Any, study: Study, notices: list[str]) -> Variable:
-    """A formula's factor, which is a column's name or an expression such as log(rt)."""
-    from formulaic import SimpleFormula, model_matrix
-    from formulaic.parser.types import Term as FormulaTerm
-
-    name = factor.expr
-    if factor.eval_method.value == "lookup":
-        return _as_variable(name, _values(study, name, notices), sort=True)
-
-    alone = SimpleFormula([FormulaTerm([factor])])
-    needed = _columns_in(name)
-    table = pd.DataFrame({column: _values(study, column, notices) for column in needed})
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            matrix = model_matrix(alone, table, context={}, na_action="ignore")
-    except Exception as error:
-        cause = str(error.__cause__ or error).splitlines()[0].rstrip(".")
-        raise InputError(f"{name} cannot be computed: {cause}. {EXAMPLE}") from error
-
-    if contrasts := list(matrix.model_spec.factor_contrasts.values()):
-        title = needed[0] if len(needed) == 1 and name.startswith(f"C({needed[0]}") else name
-        return _from_indicators(title, matrix.to_numpy(float), contrasts[0])
-    if matrix.shape[1] != 1:
-        raise InputError(f'{name} makes several columns. Write each, as in "trial + I(trial**2)".')
-    values = matrix.to_numpy(float).ravel()
-    _check_finite(study, name, values)
-    return Variable(name, values)
-
-
-def _columns_in(expression: str) -> list[str]:
-    """The names in an expression that are no functions. A name with spaces is `in backticks`.
-
-    formulaic's own list of required variables misses those inside scale(...) and center(...).
-    """
-    from formulaic.transforms import TRANSFORMS
-
-    quoted = re.findall(IN_BACKTICKS, expression)
-    nodes = list(ast.walk(ast.parse(re.sub(IN_BACKTICKS, "(0)", expression))))
-    called = [node.func for node in nodes if isinstance(node, ast.Call)]
-    names = [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]
-    return sorted({*quoted, *(name for name in names if name not in TRANSFORMS)})
-
-
-def _from_indicators(name: str, indicators: np.ndarray, state: Any) -> Variable:
-    """What C(...) made of a column: one indicator for each level, of which one may be the base."""
-    levels = [f"{level:g}" if isinstance(level, float) else str(level) for level in state.levels]
-    if not indicators.any(axis=1).all() or not indicators.any(axis=0).all():
-        raise InputError(
-            f'The levels of "{name}" must be just those in the data, and not '
-            f"{listing(levels, 'and')}."
-        )
-    labels = pd.Series(np.array(levels, dtype=object)[indicators.argmax(axis=1)])
-    base = getattr(state.contrasts, "base", None)
-    if base in state.levels:
-        levels.insert(0, levels.pop(list(state.levels).index(base)))
-    return Variable(name, pd.Index(levels).get_indexer(labels), tuple(levels))
 
 
 def _check_finite(study: Study, name: str, values: np.ndarray) -> None:
@@ -197,6 +112,8 @@ def _values(study: Study, name: str, notices: list[str]) -> pd.Series:
 
 
 def _as_variable(name: str, values: pd.Series, sort: bool) -> Variable:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Variable(name, values.cat.codes.to_numpy(int), tuple(values.cat.categories))
     if pd.api.types.is_numeric_dtype(values):
         return Variable(name, values.to_numpy(float))
     positions, levels = pd.factorize(values, sort=sort)
