@@ -62,12 +62,15 @@ def test_the_trait_model_recovers_groups_and_people(trait, truth):
     assert trait.check().p.min() > 0.01
 
 
+@pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 def test_a_prior_reaches_each_person(study):
-    for method, prior in {
-        "bayes": Prior(theta_O=(200, 2)),
-        "hierarchical": Prior(theta_O=(20_000, 200), spread=0.01),
-    }.items():
-        people = fit(study, method=method, prior=prior).people().set_index("parameter")
+    eager = Prior(theta_O=(20_000, 200), spread=0.01)
+    for options in [
+        {"method": "bayes", "prior": Prior(theta_O=(200, 2))},
+        {"method": "hierarchical", "population": "beta", "prior": eager, "draws": 100},
+        {"method": "hierarchical", "prior": eager, "draws": 100},
+    ]:
+        people = fit(study, **options).people().set_index("parameter")
         assert people.loc["p_O", "mean"].mean() > people.loc["p_O", "rate"].mean() + 0.15
 
 

@@ -156,3 +156,13 @@ def test_a_line_in_entrants_is_all_that_a_new_theory_needs(
     assert "sceptic" in entrants.entries(None, 9)
     study = bm.read(coded)
     assert "sceptic" in bm.write_benchmark(tmp_path, study, study, ["sceptic"]).read_text()
+
+
+@pytest.mark.parametrize("test", ["12", 12, ["12"]])
+def test_one_id_holds_out_that_person(test):
+    result = bm.compare(small_study(13), "most_frequent", test=test)
+    assert set(result.predictions().person) == {"12"}
+
+
+def test_a_comparison_says_what_was_read(coded):
+    assert bm.compare(coded, "guessing").provenance.used == len(coded)

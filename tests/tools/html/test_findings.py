@@ -35,22 +35,23 @@ def many_replicates(monkeypatch):
 
 @pytest.mark.parametrize("answers", [5, 9])
 def test_the_bootstrap_of_a_share_follows_a_beta(many_replicates, answers):
-    # Under uniform Dirichlet weights, 6 of 20 people together weigh Beta(6, 14) (Rubin, 1981).
-    study = study_of(["Aac"] * 6 + ["NVC"] * 14)
+    # Under uniform Dirichlet weights, 60 of 200 people together weigh Beta(60, 140) (Rubin, 1981).
+    study = study_of(["Aac"] * 60 + ["NVC"] * 140)
     found = findings.bootstrap_intervals(study, bm.fit(study, answers=answers), seed=0)
     assert list(found.columns) == ["low", "high"]
-    levels = stats.beta(6, 14).cdf(found.loc["p_A"].to_numpy())
+    levels = stats.beta(60, 140).cdf(found.loc["p_A"].to_numpy())
     assert levels == pytest.approx([0.025, 0.975], abs=0.005)
     assert found.loc[["p_I", "p_E", "p_O"]].isna().all(axis=None)
 
 
-def test_the_bootstrap_reweights_people_and_not_their_trials(many_replicates):
-    # Two people who always disagree give a uniform share, however often they answer.
-    answers = ["Aac"] * 50 + ["NVC"] * 50
-    trials = pd.DataFrame({"person": answers, "syllogism": "AA1", "answer": answers})
-    study = bm.Study.from_trials("a study", trials)
+def test_the_bootstrap_of_few_people_is_as_wide_as_students_interval(many_replicates):
+    copies = [30, 38, 44, 48, 52, 56, 62, 70]
+    answers = [["Aac"] * n + ["NVC"] * (100 - n) for n in copies]
+    trials = pd.DataFrame({"person": copies, "syllogism": "AA1", "answer": answers})
+    study = bm.Study.from_trials("a study", trials.explode("answer"))
     found = findings.bootstrap_intervals(study, bm.fit(study), seed=0)
-    assert found.loc["p_A"].tolist() == pytest.approx([0.025, 0.975], abs=0.005)
+    students = stats.ttest_1samp(copies, 0).confidence_interval()
+    assert (100 * found.loc["p_A"]).tolist() == pytest.approx(students, abs=0.6)
 
 
 def test_five_people_get_every_analysis(stand_ins):
@@ -59,9 +60,8 @@ def test_five_people_get_every_analysis(stand_ins):
     phm = bm.PHM()
     stand_ins.compare.assert_called_once_with(study, None, answers=None, seed=3)
     stand_ins.fit.assert_any_call(study, phm, answers=9, by=None)
-    stand_ins.fit.assert_any_call(
-        study, phm, answers=9, method="bayes", by=[], seed=3, progress=True
-    )
+    stand_ins.fit.assert_any_call(study, phm, answers=9, method="bayes", seed=3, progress=True)
+    assert len(hierarchical_calls(stand_ins)) == 1
     stand_ins.bootstrap_intervals.assert_called_once_with(study, stand_ins.fit.return_value, 3, phm)
 
 
@@ -108,18 +108,19 @@ def test_a_theory_does_not_displace_a_built_in_model_of_its_name(stand_ins):
 
 
 def test_one_person_or_pooled_counts_get_only_the_posterior(stand_ins):
-    for study in (study_of(["Aac"]), bm.load("rg16")):
-        found = findings.analyse(study, 5, "bayes", None, None, seed=0)
-        assert found.posterior is not None
+    for study in (study_of(["Aac"]), bm.load("co99")):
+        found = findings.analyse(study, 5, None, None, None, seed=0)
+        assert found.pooled is not None
+        assert found.hierarchical is None
         assert found.comparison is None
         assert found.bootstrap is None
 
 
 def test_data_without_counts_get_only_what_is_asked_for_by_name(stand_ins):
     study = replace(bm.load("rg16"), asked=None)
-    assert findings.analyse(study, 5, "bayes", None, None, seed=0).posterior is None
+    assert findings.analyse(study, 5, "bayes", None, None, seed=0).pooled is None
     found = findings.analyse(study, 5, "hierarchical", None, ["phm"], seed=0)
-    assert found.posterior is not None
+    assert found.hierarchical is not None
     assert found.comparison is not None
 
 
@@ -128,7 +129,6 @@ def test_each_notice_is_given_once():
         study=Mock(),
         least_squares=Mock(notices=("b", "a")),
         bootstrap=None,
-        posterior=None,
         comparison=Mock(notices=("a", "c")),
     )
     assert found.notices == ("b", "a", "c")

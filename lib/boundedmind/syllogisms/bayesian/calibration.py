@@ -12,11 +12,13 @@ import pandas as pd
 from scipy import stats
 from scipy.special import ndtri
 
-from boundedmind.syllogisms.bayesian import conjugate, counting, likelihood, mcmc, tree
+from boundedmind.syllogisms.bayesian import conjugate, counting, likelihood, tree
 from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Traits
 from boundedmind.syllogisms.bayesian.priors import SPREAD_SHAPE, UNIFORM
+from boundedmind.syllogisms.fitting.simulation import simulate
 from boundedmind.syllogisms.phm import PARAMETERS
+from boundedmind.syllogisms.variants import PHM
 
 # The truth is ranked among this many draws, so that the 100 possible ranks fill the bins evenly.
 DRAWS = 99
@@ -41,28 +43,22 @@ def pooled_ranks(answers: int, studies: int, rng: np.random.Generator) -> pd.Dat
 
 
 def hierarchical_ranks(
-    population: str, studies: int, people: int, rng: np.random.Generator
+    population: str, people: int, seed: int, draws: int | None = None
 ) -> pd.DataFrame:
-    """One row a study, quantity and branch: truth, posterior mean, rank, and the diagnostics."""
-    from boundedmind.syllogisms.bayesian import pymc_models
+    """One study, fitted as `fit` would: each quantity's truth, mean and rank, and diagnostics."""
+    from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
 
-    build = pymc_models.beta_model if population == "beta" else pymc_models.trait_model
-    asked = counting.full_design()
-    # The model is compiled once, on no answers, and each study's are swapped in.
-    no_answers = np.zeros((people, len(asked), len(tree.KINDS)))
-    no_covariates = pd.DataFrame(index=range(people))
-    sampler = mcmc.Sampler(build(no_answers, no_covariates))
+    rng = np.random.default_rng(seed)
+    truth, source = _population_from_prior(population, rng)
+    parameters = pd.DataFrame(tree.to_parameters(source.draw(people, rng)), columns=PARAMETERS)
+    study = simulate(PHM().table(5), parameters, rng)
+    fit = fit_hierarchical(study, population=population, draws=draws, seed=seed)
 
     tables = []
-    for study in range(studies):
-        truth, source = _population_from_prior(population, rng)
-        kinds = likelihood.simulate_kinds(source.draw(people, rng), asked, rng)
-        data = pymc_models.data_of(kinds)
-        posterior, _, diagnostics = sampler.run(seed=study, draws=None, progress=False, **data)
-        for name, values in truth.items():
-            labels = {"study": study, "quantity": name, "branch": tree.BRANCHES}
-            ranked = _rank(posterior, name, values)
-            tables.append(pd.DataFrame(labels | ranked | diagnostics))
+    for name, values in truth.items():
+        labels = {"study": seed, "quantity": name, "branch": tree.BRANCHES}
+        ranked = _rank(fit.arrays["posterior"], name, values)
+        tables.append(pd.DataFrame(labels | ranked | fit.about["diagnostics"]))
     return pd.concat(tables, ignore_index=True)
 
 

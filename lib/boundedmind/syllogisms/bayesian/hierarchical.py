@@ -44,14 +44,12 @@ def fit_hierarchical(
 ) -> Posterior:
     """Everyone has their own parameters, drawn from a population that is fitted too.
 
-    The population "trait" takes any `model` and design. "beta" is a quicker one for PHM on five
-    answers, whose branches do not correlate. It is the default only where there is no design,
-    because it can misjudge differences.
+    The default population, "trait", takes any `model` and design. "beta" is a quicker one for PHM
+    on five answers, whose branches do not correlate, so it misses how real people differ.
     """
     columns = study.grouping(by)
     suits_beta = model is None and answers == 5 and formula is None
-    if not population:
-        population = "beta" if suits_beta and not (columns or covariates) else "trait"
+    population = population or "trait"
     choose(population, POPULATIONS, "a population")
     if population == "beta":
         if not suits_beta:

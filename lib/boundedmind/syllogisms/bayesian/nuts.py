@@ -24,6 +24,7 @@ from boundedmind.syllogisms.bayesian import mcmc
 from boundedmind.syllogisms.bayesian.labelling import DRAW, label_draws
 from boundedmind.syllogisms.bayesian.mcmc import CHAINS, quietly_import
 
+# A chain is tuned for so many steps, but for no more than twice as many as it then draws.
 TUNING = 300
 STATISTICS = ("diverging", "energy")
 # The chains run on until they are clean, and are judged when they have these many draws each.
@@ -139,7 +140,8 @@ def _growing(
     nutpie = quietly_import("nutpie")
     # nutpie asks for one recorder for each chain, and may ask for some that it never uses.
     numbers = count()
-    needed = TUNING + lengths[0]
+    tuning = _tuning_for(lengths[-1])
+    needed = tuning + lengths[0]
     steps_by_recorder = Counter(dict.fromkeys(range(CHAINS), 0))
 
     def steps_taken() -> np.ndarray:
@@ -169,7 +171,7 @@ def _growing(
     sampler = nutpie.sample(
         model,
         draws=lengths[-1],
-        tune=TUNING,
+        tune=tuning,
         chains=CHAINS,
         cores=threads,
         target_accept=target_accept,
@@ -182,7 +184,7 @@ def _growing(
     whole = None
     try:
         for length in lengths:
-            needed = TUNING + length
+            needed = tuning + length
             # A draw is counted just before it is stored, so we wait for the next.
             while whole is None and steps_taken().min() <= needed:
                 bar.show(int(steps_taken().clip(max=needed).sum()), CHAINS * needed)
@@ -211,10 +213,12 @@ def _by_pymc(
     rng = np.random.default_rng(seed)
     model = model_of(target)
     for length in _afresh(lengths):
-        steps = iter(range(1, CHAINS * (TUNING + length) + 1))
+        tuning = _tuning_for(length)
+        total = CHAINS * (tuning + length)
+        steps = iter(range(1, total + 1))
 
-        def show(steps: Any = steps, length: int = length, **_: Any) -> None:
-            bar.show(next(steps), CHAINS * (TUNING + length))
+        def show(steps: Any = steps, total: int = total, **_: Any) -> None:
+            bar.show(next(steps), total)
 
         with warnings.catch_warnings():
             # Neither slows a density that is compiled already.
@@ -222,7 +226,7 @@ def _by_pymc(
             trace = pm.sample(
                 model=model,
                 draws=length,
-                tune=TUNING,
+                tune=tuning,
                 chains=CHAINS,
                 cores=1,
                 step=pm.NUTS(model=model, target_accept=target_accept, max_treedepth=MAX_DEPTH),
@@ -233,6 +237,10 @@ def _by_pymc(
                 compute_convergence_checks=False,
             )
         yield _beginning(trace, length)
+
+
+def _tuning_for(length: int) -> int:
+    return min(TUNING, 2 * length)
 
 
 def _afresh(lengths: Sequence[int]) -> Sequence[int]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import combinations
 from pathlib import Path
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.special import gammaln, xlogy
 
 from boundedmind.errors import InputError
 from boundedmind.files import writing
-from boundedmind.provenance import Provenance
+from boundedmind.provenance import TERMINAL_WIDTH, Provenance
 from boundedmind.syllogisms.bayesian import presentation
 from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.people import checks, implications
@@ -196,19 +197,36 @@ class Posterior(Fit):
         return _described(self.arrays["posterior"]["change"])
 
     def differences(self) -> pd.DataFrame:
-        """For each pair of groups, the second's parameters minus the first's."""
+        """For each pair of groups, the second's parameters minus the first's.
+
+        People are the unit, whatever the method: a pooled fit takes these from the hierarchical
+        fit of its groups. Only where each group is one person are their answers the unit.
+        """
         if len(self.groups) < 2:
             raise InputError("Differences need at least two groups. Fit with by=COLUMN.")
-        draws = {
-            label: group.draws
-            for label, group in self.groups.items()
-            if isinstance(group, Posterior)
-        }
+        if self.about.get("no_differences"):
+            raise InputError(self.about["no_differences"])
+        source = self.arrays.get("contrast", self.arrays["posterior"])
+        means = implications.flat(source, "group_means").swapaxes(0, 1)
+        names = list(self.parameters.index)
+        draws = {label: pd.DataFrame(of, columns=names) for label, of in zip(self.groups, means)}
         pairs = {
             (second, first): describe(draws[second] - draws[first])
             for first, second in combinations(draws, 2)
         }
         return pd.concat(pairs, names=["group", "minus", "parameter"])
+
+    def with_differences_of(self, hierarchical: "Posterior") -> "Posterior":
+        """This pooled fit, with its groups compared by a hierarchical fit of the same groups."""
+        arrays = self.arrays | {"contrast": hierarchical.arrays["posterior"][["group_means"]]}
+        checks = {key: hierarchical.about[key] for key in ("diagnostics", "check")}
+        notices = list(dict.fromkeys([*self.notices, *hierarchical.notices]))
+        return self.from_arrays(arrays, self.about | {"contrast": checks, "notices": notices})
+
+    def without_differences(self, reason: str) -> "Posterior":
+        """This pooled fit, whose groups no hierarchical fit could compare."""
+        facts = {"no_differences": reason, "notices": [*self.notices, reason]}
+        return self.from_arrays(self.arrays, self.about | facts)
 
     def check(self, seed: int = 0) -> pd.DataFrame:
         """Posterior predictive checks: a small `p` means that the model misses the data.
@@ -249,15 +267,17 @@ class Posterior(Fit):
         result["intervals"] = self.summary()[["low", "high"]].T.to_dict("list")
         for key in ("sampler", "population", "diagnostics", "prior", "seed"):
             result[key] = self.about[key]
-        if len(self.groups) > 1:
+        result["unit"] = "people" if self.method == "hierarchical" else "answers"
+        if presentation.has_differences(self):
             result["differences"] = self.differences().reset_index().to_dict("records")
+            result["differences_unit"] = "people" if "contrast" in self.arrays else result["unit"]
         if self.about.get("check"):
             result["check"] = self.about["check"]
         return result | presentation.effects_as_records(self)
 
     def __repr__(self) -> str:
         tables = [presentation.titled(*shown) for shown in presentation.contrasts(self).items()]
-        verdicts = "\n".join(presentation.verdicts(self))
+        verdicts = "\n".join(fill(text, TERMINAL_WIDTH) for text in presentation.verdicts(self))
         return "\n\n".join(filter(None, [super().__repr__(), *tables, verdicts]))
 
     def _repr_html_(self) -> str:

@@ -11,12 +11,23 @@ if TYPE_CHECKING:
 
 # A table whose values all lie below this gets more decimals.
 SMALL_EFFECT = 0.01
+WHAT_POOLING_IS_FOR = (
+    "These intervals take every answer as independent, as the paper does. They are for the pooled "
+    "answers of just these people, and too narrow for people in general. For those, give each "
+    "person's answers to the method hierarchical."
+)
+OF_THE_CONTRAST = "The differences come from a hierarchical fit, in which people are the unit."
+
+
+def has_differences(fit: "Posterior") -> bool:
+    """Whether there are groups, and they could be compared."""
+    return len(fit.groups) > 1 and not fit.about.get("no_differences")
 
 
 def contrasts(fit: "Posterior") -> dict[str, pd.DataFrame]:
     """The differences between groups and the effects, each under its title."""
     shown = {}
-    if len(fit.groups) > 1:
+    if has_differences(fit):
         for (second, first), pair in fit.differences().groupby(["group", "minus"], sort=False):
             differences = pair.droplevel(["group", "minus"]).rename_axis(None)
             shown[f"Differences between groups: {second} minus {first}"] = differences
@@ -33,16 +44,26 @@ def contrasts(fit: "Posterior") -> dict[str, pd.DataFrame]:
 
 
 def verdicts(fit: "Posterior") -> list[str]:
-    """Whether the sampler worked and whether the model fits, as far as that is known."""
+    """What the intervals are for, whether the sampler worked, and whether the model fits."""
+    if fit.about.get("is_group"):
+        return []
+    sentences = _on_checks(fit.about)
+    if fit.method == "bayes" and fit.n_participants != 1:
+        sentences.insert(0, WHAT_POOLING_IS_FOR)
+    if "contrast" in fit.about:
+        sentences += [OF_THE_CONTRAST, *_on_checks(fit.about["contrast"])]
+    return sentences
+
+
+def _on_checks(about: dict[str, Any]) -> list[str]:
     sentences = []
-    diagnostics = fit.about["diagnostics"]
-    if diagnostics and not fit.about.get("is_group"):
+    if diagnostics := about["diagnostics"]:
         sentences.append(
             f"Largest R-hat {diagnostics['r_hat']:.3f}, smallest effective sample "
             f"{diagnostics['ess']:,.0f}, {diagnostics['divergences']:.0f} divergences."
         )
-    if fit.about.get("check"):
-        values = [f"{name} {p_value(row['p'])}" for name, row in fit.about["check"].items()]
+    if about.get("check"):
+        values = [f"{name} {p_value(row['p'])}" for name, row in about["check"].items()]
         sentences.append(f"Predictive check, p: {', '.join(values)}.")
     return sentences
 

@@ -12,7 +12,7 @@ from boundedmind import datasets, tables
 from boundedmind.errors import choose
 from boundedmind.intervals import TrialMean as TrialMean
 from boundedmind.intervals import trial_interval as trial_interval
-from boundedmind.provenance import lead_json, lead_sentences, lead_text
+from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_text
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.prediction import scoring
 from boundedmind.syllogisms.prediction.entrants import BASELINE, NOT_THEORIES
@@ -51,6 +51,11 @@ class Comparison:
     results: dict[str, tuple[np.ndarray, np.ndarray]]
     settings: dict[str, Any]
     notices: tuple[str, ...] = ()
+
+    @property
+    def provenance(self) -> Provenance | None:
+        """The columns and rows that the data were read from."""
+        return self.study.provenance
 
     @cached_property
     def trials(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """`compare`: theories and predictors, scored on held-out people."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ def compare(
 
     `models` are built-in names, "FILE.py:NAME" or `Theory` objects, or map your own names to
     models (see `entrants.entries`). By default all built-in ones enter. `noise` is how a theory
-    that only lists answers lapses. `test` holds out just these ids in place of the folds.
+    that only lists answers lapses. `test` holds out just this id, or these, in place of the folds.
     `export` names a CSV file for every trial's probabilities. Other options go to `read`.
 
     The result is a `Comparison`. Select-all answers give a `SetComparison` over four folds, and
@@ -176,7 +176,8 @@ def _folds(
     ids = pd.Index(person.unique())
     if test is None:
         return folds(len(ids), np.random.default_rng(seed), n_folds)
-    held_out = [str(label) for label in test]
+    is_one_id = isinstance(test, str) or not isinstance(test, Iterable)
+    held_out = [str(label) for label in ([test] if is_one_id else test)]
     for label in held_out:
         if label not in ids:
             raise InputError(f'{name} has no person "{label}". Give ids as they are written.')

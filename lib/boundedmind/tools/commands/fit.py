@@ -59,13 +59,6 @@ METHODS_OF_OPTION = {
 }
 
 
-class Unchosen(str):
-    """Marks a default as such, so that other kinds of study can have a default of their own."""
-
-
-DEFAULT_METHOD = Unchosen("rmse")
-
-
 # The two overloads tell a type checker which methods give a `Posterior`. What the others give
 # depends on the kind of study.
 @overload
@@ -94,7 +87,7 @@ def fit(
     data: Data,
     model: Fittable | str | None = ...,
     *,
-    method: str = ...,
+    method: str | None = ...,
     answers: int | None = ...,
     by: Groups = ...,
     formula: str | None = ...,
@@ -115,7 +108,7 @@ def fit(
     model: Fittable | str | None = None,
     *,
     answers: int | None = None,
-    method: str = DEFAULT_METHOD,
+    method: str | None = None,
     by: Groups = None,
     formula: str | None = None,
     prior: Prior | None = None,
@@ -145,8 +138,8 @@ def fit(
     >>> round(float(fit("rg16").parameters["p_A"]), 4)
     0.6416
     """
-    chosen_method = None if isinstance(method, Unchosen) else method
-    method = str(method)
+    chosen_method = method
+    method = method or "rmse"
     choose(method, METHODS, "a method of fitting")
     _refuse_options_of_other_methods(
         method,
@@ -184,7 +177,8 @@ def fit(
     general = None
     if method in BAYESIAN and not has_fast_path:
         general = theories.as_model(theory, answers)
-    notices = _idle_options(method, seed, prior, general)
+    compares_people = method == "bayes" and _has_groups_of_people(study, by)
+    notices = _idle_options(method, seed, prior, general, compares_people)
     notices += on_labels(study, study.grouping(by), _column_names(covariates), formula)
     if notices:
         study = replace(study, notices=(*study.notices, *notices))
@@ -215,6 +209,8 @@ def fit(
 
         choose(sampler or "nuts", ["nuts"], f"a sampler for {general.name}")
         posterior = fit_everyone_alike(study, general, **settings)
+    if compares_people:
+        posterior = _with_people_as_the_unit(posterior, study, general, answers, settings)
     if save is not None:
         posterior.save(save)
     return posterior
@@ -240,6 +236,29 @@ def without_word_of_pooling(study: Study, by: Groups, formula: str | None) -> St
     return replace(study, notices=tuple(note for note in study.notices if POOLED not in note))
 
 
+def _has_groups_of_people(study: Study, by: Groups) -> bool:
+    """Whether there are several groups, and some group holds more than one person."""
+    if not by:
+        return False
+    sizes = study.column("person").groupby(study.labels(by)).nunique()
+    return len(sizes) > 1 and sizes.max() > 1
+
+
+def _with_people_as_the_unit(
+    pooled: "Posterior", study: Study, model: Model | None, answers: int, settings: dict[str, Any]
+) -> "Posterior":
+    """A pooled fit whose groups are compared by the hierarchical one, or else not at all."""
+    from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
+    from boundedmind.syllogisms.bayesian.nuts import LENGTHS
+
+    draws = settings["draws"] and min(settings["draws"], max(LENGTHS))
+    try:
+        contrast = fit_hierarchical(study, model, answers=answers, **settings | {"draws": draws})
+    except InputError as error:
+        return pooled.without_differences(f"The groups are not compared. {error}")
+    return pooled.with_differences_of(contrast)
+
+
 def _needs_each_answer(theory: Fittable, method: str, answers: int | None) -> bool:
     """A bundled study holds each person's tallies, which are enough for PHM on five answers."""
     return method == "hierarchical" and (answers == 9 or not isinstance(theory, PHM))
@@ -255,11 +274,14 @@ def _refuse_options_of_other_methods(method: str, **options: object) -> None:
             )
 
 
-def _idle_options(method: str, seed: int, prior: Prior | None, model: Model | None) -> list[str]:
+def _idle_options(
+    method: str, seed: int, prior: Prior | None, model: Model | None, compares_people: bool
+) -> list[str]:
     """Notices on what was given and cannot change the result."""
     if method in ESTIMATORS:
         return [f"--seed has no effect: the method {method} draws nothing."] if seed else []
-    unused = dict.fromkeys(UNUSED_SETTINGS[method], f"the method {method}")
+    of_method = () if compares_people else UNUSED_SETTINGS[method]
+    unused = dict.fromkeys(of_method, f"the method {method}")
     if model is not None:
         lacking = [branch for branch, p in zip(BRANCHES, PARAMETERS) if p not in model.parameters]
         unused |= dict.fromkeys([*lacking, "max_u"], model.name)
@@ -289,7 +311,7 @@ def _fit_select_all(
     """PHM's likelihood is that of whole sets. Its other versions are fitted to rates."""
     if theory == PHM() and method in (None, other_kinds.BY_LIKELIHOOD):
         return other_kinds.fit_sets(study.with_answers(answers), by)
-    if method not in (None, DEFAULT_METHOD):
+    if method not in (None, "rmse"):
         raise InputError(
             f"The method {method} needs one answer a trial, and these are select-all trials. Leave "
             "out --method, or give rmse to fit how often each answer was ticked."

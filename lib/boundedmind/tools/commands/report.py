@@ -22,7 +22,7 @@ from boundedmind.tools.theories import Fittable
 
 ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models", "model", "formula", "recode", "cells")
 # Judgments have no use for these options either. Each is listed with its default.
-IDLE_FOR_JUDGMENTS = {"answers": None, "method": "bayes", "seed": 0, "figures": "modern"}
+IDLE_FOR_JUDGMENTS = {"answers": None, "method": None, "seed": 0, "figures": "modern"}
 
 
 def report(
@@ -31,7 +31,7 @@ def report(
     *,
     tables: str | Path | None = None,
     answers: int | None = None,
-    method: str = "bayes",
+    method: str | None = None,
     by: Groups = None,
     models: Entries = None,
     seed: int = 0,
@@ -43,17 +43,18 @@ def report(
 
     Data with the columns q1 and q2 get the analyses of Dasgupta et al. (2018). Select-all answers
     and ordinary judgments get those of `fit` and `compare`. For single answers to syllogisms,
-    `model`, `answers`, `method` ("bayes" or "hierarchical"), `by` and `formula` go to `fit`, and
-    `models` to `compare`, where any `model` but PHM joins them. The groups of `by` are always
-    compared by the hierarchical fit, and a `formula` implies that method. Other options go to
-    `read`.
+    `model`, `answers`, `by` and `formula` go to `fit`, and `models` to `compare`, where any `model`
+    but PHM joins them. Wherever people are known, the fit is hierarchical, so that they are the
+    unit. The `method` "bayes" adds the paper's pooled posterior, and "hierarchical" refuses data
+    that have no people. Other options go to `read`.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     "parameters" in report("co99", f"{folder}/co99.html").tables
     True
     """
-    choose(method, BAYESIAN, "a method with intervals")
+    if method is not None:
+        choose(method, BAYESIAN, "a method with intervals")
     check_seed(seed)
     check_output(output, data)
     if tables is not None:
@@ -77,7 +78,7 @@ def report(
         if isinstance(study, Study):
             result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
         else:
-            refuse_options(type(study), {"method": method != "bayes", "formula": formula})
+            refuse_options(type(study), {"method": method, "formula": formula})
             options = {"answers": answers, "by": by, "models": models, "model": model, "seed": seed}
             result = _describe_other_kind(study, options)
 

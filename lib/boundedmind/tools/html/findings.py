@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from boundedmind.errors import InputError, listing
+from boundedmind.intervals import UPPER_QUANTILE
 from boundedmind.syllogisms.bayesian.posterior import Posterior, describe
 from boundedmind.syllogisms.fitting import estimators, identification
 from boundedmind.syllogisms.fitting.result import Fit
@@ -29,6 +31,9 @@ NO_WIDTH = 1e-6
 # With fewer, a difference between groups cannot be told from one between people.
 LEAST_IN_A_GROUP = 2
 GROUPS_NAMED = 3
+# Beyond so many people the trait population takes too long to be run unasked. The beta population
+# has people as its unit too, and takes no longer for more of them.
+MOST_FOR_TRAITS = 1000
 THE_PAPERS = PHM()
 
 
@@ -36,10 +41,10 @@ THE_PAPERS = PHM()
 class Findings:
     """The analyses of one study. One that the data cannot support is None.
 
-    posterior
-        The whole study's, by the method that was asked for.
-    contrast
-        The hierarchical fit of the groups. It is `posterior` too, if that is hierarchical.
+    pooled
+        The paper's posterior, if it was asked for or if no people are known.
+    hierarchical
+        The fit with people as the unit, with any groups that it can compare.
     no_posterior, no_contrast
         Why the theory can have no posterior, and why the groups are not compared, if so.
     """
@@ -47,12 +52,12 @@ class Findings:
     study: Study
     least_squares: Fit
     bootstrap: pd.DataFrame | None
-    posterior: Posterior | None
     comparison: Comparison | None
     theory: Fittable = THE_PAPERS
     by: tuple[str, ...] = ()
     formula: str | None = None
-    contrast: Posterior | None = None
+    pooled: Posterior | None = None
+    hierarchical: Posterior | None = None
     no_posterior: str = ""
     no_contrast: str = ""
 
@@ -62,11 +67,9 @@ class Findings:
         return self.theory == THE_PAPERS
 
     @property
-    def hierarchical(self) -> Posterior | None:
-        """The hierarchical fit, of which there is at most one."""
-        if self.posterior is not None and self.posterior.method == "hierarchical":
-            return self.posterior
-        return self.contrast
+    def contrast(self) -> Posterior | None:
+        """The hierarchical fit, if it compares the groups."""
+        return self.hierarchical if self.by and not self.no_contrast else None
 
     @property
     def people_in_several_groups(self) -> int:
@@ -78,7 +81,7 @@ class Findings:
     def notices(self) -> tuple[str, ...]:
         """The notices of all analyses, each once."""
         notices: list[str] = []
-        for result in (self.least_squares, self.posterior, self.contrast, self.comparison):
+        for result in (self.least_squares, self.pooled, self.hierarchical, self.comparison):
             if result is not None:
                 notices.extend(result.notices)
         notices += [reason for reason in (self.no_posterior, self.no_contrast) if reason]
@@ -88,7 +91,7 @@ class Findings:
 def analyse(
     study: Study,
     answers: int | None,
-    method: str,
+    method: str | None,
     by: Groups,
     models: Entries,
     seed: int,
@@ -122,7 +125,7 @@ def analyse(
         bootstrap = bootstrap_intervals(study, least_squares, seed, theory)
 
     columns = tuple(study.grouping(by))
-    found = Findings(study, least_squares, bootstrap, None, comparison, theory, columns, formula)
+    found = Findings(study, least_squares, bootstrap, comparison, theory, columns, formula)
     return _with_posteriors(found, answers, method, seed)
 
 
@@ -146,12 +149,12 @@ def _with_theory(models: Entries, model: Fittable | str | None, theory: Fittable
     return named | {name: theory if isinstance(theory, Theory) else theories.Individually(theory)}
 
 
-def _with_posteriors(found: Findings, answers: int, method: str, seed: int) -> Findings:
+def _with_posteriors(found: Findings, answers: int, method: str | None, seed: int) -> Findings:
     """The findings with their Bayesian fits, or with the reasons why there are none."""
     study = found.study
     has_counts = study.asked is not None and not study.endorsements
-    is_hierarchical = method == "hierarchical" or found.formula is not None
-    if not (has_counts or is_hierarchical):
+    is_asked_for = method == "hierarchical" or found.formula is not None
+    if not (has_counts or is_asked_for):
         return found
     if obstacle := _obstacle_in_theory(found, answers):
         no_contrast = "The groups are not compared, since that needs a posterior."
@@ -164,16 +167,22 @@ def _with_posteriors(found: Findings, answers: int, method: str, seed: int) -> F
     settings: dict[str, Any] = {"answers": answers, "seed": seed, "progress": True}
     if found.by:
         found = _with_contrast(found, settings)
-    if not is_hierarchical:
-        # PHM's groups cost little, and only label its people. Their intervals are never shown.
-        by = list(found.by) if found.is_phm else None
-        posterior = fit(study, found.theory, method="bayes", by=by, **settings)
-    elif found.contrast is not None:
-        posterior = found.contrast
-    else:
-        formula = found.formula
-        posterior = fit(study, found.theory, method="hierarchical", formula=formula, **settings)
-    return replace(found, posterior=posterior)
+    if found.hierarchical is None and (is_asked_for or _has_people(found, answers)):
+        is_large = (study.n_participants or 0) > MOST_FOR_TRAITS
+        takes_betas = is_large and found.is_phm and answers == 5 and not is_asked_for
+        design = {"formula": found.formula, "population": "beta" if takes_betas else None}
+        hierarchical = fit(study, found.theory, method="hierarchical", **design, **settings)
+        found = replace(found, hierarchical=hierarchical)
+    if method == "bayes" or found.hierarchical is None:
+        found = replace(found, pooled=fit(study, found.theory, method="bayes", **settings))
+    return found
+
+
+def _has_people(found: Findings, answers: int) -> bool:
+    """Whether several people's answers are known. Tallies are enough for PHM on five answers."""
+    study = found.study
+    has_tallies = study.tallies is not None and found.is_phm and answers == 5
+    return (study.trials is not None or has_tallies) and (study.n_participants or 0) > 1
 
 
 def _obstacle_in_theory(found: Findings, answers: int) -> str:
@@ -198,7 +207,7 @@ def _with_contrast(found: Findings, settings: dict[str, Any]) -> Findings:
         contrast = fit(found.study, found.theory, method="hierarchical", **design, **settings)
     except InputError as error:
         return replace(found, no_contrast=f"The groups are not compared. {error}")
-    return replace(found, contrast=contrast)
+    return replace(found, hierarchical=contrast)
 
 
 def _check_groups(study: Study, by: tuple[str, ...]) -> None:
@@ -221,7 +230,9 @@ def bootstrap_intervals(
 
     This is the Bayesian bootstrap (Rubin, 1981). It gives people random weights instead of drawing
     them with replacement, and so never loses a syllogism. A parameter that `point` could not
-    identify gets no interval, and nor does one on which all people agree.
+    identify gets no interval, and nor does one on which all people agree. With few people the
+    weights vary too little, so each side is widened by the factor that makes the interval of a
+    plain mean Student's.
     """
     answers = len(point.observed.columns)
     _, counts = study.person_counts(answers)
@@ -230,7 +241,15 @@ def bootstrap_intervals(
     estimates = pd.DataFrame(estimators.least_squares(table, shares), columns=table.parameters)
     intervals = describe(estimates).drop(columns="mean")
     has_no_width = intervals.high - intervals.low < NO_WIDTH
+    sides = intervals.sub(point.parameters, axis="index")
+    intervals = (_widening(len(counts)) * sides).add(point.parameters, axis="index").clip(0, 1)
     return intervals.mask(point.parameters.isna() | has_no_width, axis="index")
+
+
+def _widening(people: int) -> float:
+    """Student's quantile over the normal one, times what the weights' spread falls short by."""
+    for_few_degrees = stats.t.ppf(UPPER_QUANTILE, people - 1) / stats.norm.ppf(UPPER_QUANTILE)
+    return for_few_degrees * np.sqrt((people + 1) / (people - 1))
 
 
 def has_people_to_reweight(study: Study) -> bool:

@@ -36,8 +36,8 @@ POPULATION_MODELS = {
 def methods_section(findings: Findings) -> Section:
     """A passage on each analysis that was run, and then the works that they cite."""
     passages = [_on_least_squares(findings)]
-    if findings.posterior is not None and findings.posterior.method == "bayes":
-        passages.append(_on_pooled_posterior(findings, findings.posterior))
+    if findings.pooled is not None:
+        passages.append(_on_pooled_posterior(findings, findings.pooled))
     if findings.hierarchical is not None:
         passages.append(_on_hierarchical_fit(findings, findings.hierarchical))
     if findings.contrast is not None:
@@ -202,7 +202,8 @@ def _on_contrast(findings: Findings) -> Passage:
 def _on_bootstrap(study: Study) -> Passage:
     text = (
         f"Intervals for least squares come from {REPLICATES:,} Bayesian bootstrap replicates "
-        f"over the {study.n_participants} participants (Rubin, 1981)."
+        f"over the {study.n_participants} participants (Rubin, 1981), widened by Student's t for "
+        "the size of the sample."
     )
     return Passage(text, ("rubin1981",))
 

@@ -48,7 +48,7 @@ MODELS_EXPLAINED = {
 def describe(
     study: Study,
     answers: int | None,
-    method: str,
+    method: str | None,
     by: Groups,
     models: Entries,
     seed: int,
@@ -145,14 +145,18 @@ def _on_intervals(findings: Findings) -> list[str]:
                 "syllogism."
             )
         sentences.append(f"Least squares has no intervals: {reason}")
-    if findings.posterior is None:
+    if findings.pooled is None and findings.hierarchical is None:
         sentences.append(findings.no_posterior or _why_no_intervals(findings.study))
-    elif findings.posterior.method == "bayes":
-        also = "" if findings.bootstrap is None else " So does the bootstrap of least squares."
+    if findings.hierarchical is not None:
         sentences.append(
-            "The pooled posterior takes every answer as independent, so its intervals are too "
-            "narrow if people differ. Given each person's answers, --method hierarchical allows "
-            f"for that.{also}"
+            "The population means come from a hierarchical model, in which people are the unit. "
+            "Their intervals are for people like these in general."
+        )
+    if findings.pooled is not None and findings.study.n_participants != 1:
+        sentences.append(
+            "The pooled posterior takes every answer as independent, as the paper does. Its "
+            "intervals are for the pooled answers of just these people. They are too narrow for "
+            "people in general, which needs each person's answers and a hierarchical model."
         )
     return sentences
 
@@ -170,10 +174,10 @@ def _estimates(findings: Findings) -> pd.DataFrame:
     """A row for each method and parameter, with its `estimate` and any interval."""
     point = findings.least_squares.summary()
     by_method = {"least squares": pd.concat([point, findings.bootstrap], axis="columns")}
-    posterior = findings.posterior
-    if posterior is not None:
-        name = "pooled posterior" if posterior.method == "bayes" else "population mean"
-        by_method[name] = posterior.summary().rename(columns={"mean": "estimate"})
+    posteriors = {"population mean": findings.hierarchical, "pooled posterior": findings.pooled}
+    for name, posterior in posteriors.items():
+        if posterior is not None:
+            by_method[name] = posterior.summary().rename(columns={"mean": "estimate"})
     return pd.concat(by_method, names=["method", "parameter"])
 
 
@@ -184,11 +188,15 @@ def _why_no_intervals(study: Study) -> str:
 
 def _people_section(findings: Findings) -> Section:
     section = Section("Individual differences")
-    fits = [fit for fit in (findings.posterior, findings.contrast) if fit is not None]
-    fit = next((fit for fit in fits if "people" in fit.arrays), None)
-    if fit is None:
+    fit = findings.hierarchical or findings.pooled
+    if fit is None or "people" not in fit.arrays:
         return section.say(_why_no_people(findings))
 
+    if fit.method == "hierarchical":
+        section.say(
+            "Each person's estimate is drawn towards the others', the more so the fewer answers "
+            "it rests on."
+        )
     people = fit.people()
     if not findings.by:
         people = people.drop(columns="group")
@@ -214,7 +222,7 @@ def _why_no_people(findings: Findings) -> str:
         return "These need each person's answers, and the data are pooled."
     if findings.no_posterior:
         return "These need a posterior, and there is none."
-    return "For this theory, these need --method hierarchical and the answers of several people."
+    return "For this theory, these need the single answers of several people."
 
 
 def _groups_of_people(findings: Findings) -> pd.Series:

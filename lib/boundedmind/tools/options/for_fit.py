@@ -40,7 +40,7 @@ def add_options(parser: ArgumentParser) -> None:
     option(
         "--population",
         choices=POPULATIONS,
-        help="hierarchical: trait has correlations, and is the default with any design",
+        help="hierarchical: trait (the default) has correlations, and beta is quicker",
     )
     option("--sampler", choices=SAMPLERS, help="bayes: nuts uses PyMC")
     option("--prior", metavar="NAME=VALUE", action="append", help="such as u=2,20 or spread=0.3")

@@ -40,7 +40,7 @@ def add_options(parser: ArgumentParser) -> None:
         "--method",
         choices=BAYESIAN,
         default=default_of(report, "method"),
-        help="default: %(default)s; groups and a formula always get the hierarchical fit",
+        help="default: hierarchical, wherever people are known; bayes adds the pooled posterior",
     )
     add_groups(parser)
     add_formula(parser)

@@ -102,10 +102,7 @@ def test_integrating_traits_out_agrees_with_brute_force(answers, rng):
         assert logs == pytest.approx(expected, abs=0.1)
 
 
-TOO_FEW_ROUNDS = pytest.mark.xfail(reason="Five rounds do not reach so narrow a peak.", strict=True)
-
-
-@pytest.mark.parametrize("sittings", [1, pytest.param(4, marks=TOO_FEW_ROUNDS)])
+@pytest.mark.parametrize("sittings", [1, 2, 4, 20])
 def test_the_integral_finds_people_far_from_the_centre(sittings, rng):
     """With independent traits it is a product of six integrals, which a grid can do."""
     q = np.array([[0.97, 0.1, 0.9, 0.5, 0.03, 0.02], [0.2, 0.9, 0.1, 0.3, 0.4, 0.3]])

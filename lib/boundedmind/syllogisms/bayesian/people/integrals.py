@@ -1,25 +1,24 @@
 """A person's likelihood with their latent traits integrated out.
 
 The integral has no closed form, so it is found by importance sampling. Each person gets a normal
-proposal that is moved, in a few rounds, to where their traits probably lie. Its points then serve
-every draw of the population. The factor (2π)^-3 is left out of both the proposal's density and
-the population's, since it cancels.
+proposal around the peaks that their posterior has in a few draws of the population. Its points
+then serve every draw. The factor (2π)^-3 is left out of both the proposal's density and the
+population's, since it cancels.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, logsumexp, ndtri, softmax
-from scipy.stats import qmc
+from scipy.special import log_ndtr, logsumexp, ndtri
+from scipy.stats import norm, qmc
 
 from boundedmind.syllogisms.bayesian import counting, tree
 
-POINTS = 256
-ROUNDS = 5
+POINTS = 4096
+DRAWS_FOR_THE_PROPOSAL = 64
+NEWTON_STEPS = 20
 # Importance sampling fails if the proposal is narrower than its target, so it is made wider.
 WIDENING = 1.3
-# This much of the last proposal's covariance is kept, in case one point has nearly all the weight.
-KEPT = 0.1
 
 
 class _Sample(NamedTuple):
@@ -64,8 +63,13 @@ def trait_log_likelihood(kinds: np.ndarray, location: np.ndarray, cov: np.ndarra
 
     `location` is draws × people × 6, and `cov` is draws × 6 × 6.
     """
-    sample = _adapted_sample(kinds, location.mean(axis=0), cov.mean(axis=0))
     precision = np.linalg.inv(cov)
+    few = np.linspace(0, len(cov) - 1, DRAWS_FOR_THE_PROPOSAL).astype(int)
+    peaks, around_peaks = _peaks(kinds, location[few], precision[few])
+    gaps = (peaks - peaks.mean(axis=0)).swapaxes(0, 1)
+    covariance = around_peaks.mean(axis=0) + gaps.mT @ gaps / len(few)
+    sample = _propose(kinds, even_normals(POINTS), peaks.mean(axis=0), covariance)
+
     logs = np.empty(location.shape[:2])
     for person in range(len(kinds)):
         exponents = _normal_exponents(sample.points[person], location[:, person], precision)
@@ -74,20 +78,25 @@ def trait_log_likelihood(kinds: np.ndarray, location: np.ndarray, cov: np.ndarra
     return logs - log_determinant[:, None] / 2
 
 
-def _adapted_sample(kinds: np.ndarray, location: np.ndarray, covariance: np.ndarray) -> _Sample:
-    """Points around each person's posterior in one population, whose `location` is people × 6."""
-    normals = even_normals(POINTS)
-    precision = np.linalg.inv(covariance)
-    proposal_mean = location
-    proposal_covariance = np.tile(covariance, (len(kinds), 1, 1))
-    for _ in range(ROUNDS):
-        sample = _propose(kinds, normals, proposal_mean, proposal_covariance)
-        gaps = sample.points - location[:, None]
-        log_prior = -((gaps @ precision) * gaps).sum(axis=-1) / 2
-        shares = softmax(sample.log_weights + log_prior, axis=1)
-        proposal_mean, found_covariance = _weighted_moments(sample.points, shares)
-        proposal_covariance = (1 - KEPT) * found_covariance + KEPT * proposal_covariance
-    return sample
+def _peaks(
+    kinds: np.ndarray, location: np.ndarray, precision: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Draws × people: their most probable traits, by Newton's method, and the covariance there.
+
+    The answers whose path through the tree is unsure are counted as passing every branch.
+    """
+    taken, passed, unsure = counting.branch_counts(kinds)
+    of_all = unsure.sum(axis=-1, keepdims=True)
+    passed = passed + tree.Branches(unsure, of_all, of_all).joined()
+    traits = location
+    for _ in range(NEWTON_STEPS):
+        up = np.exp(norm.logpdf(traits) - log_ndtr(traits))
+        down = np.exp(norm.logpdf(traits) - log_ndtr(-traits))
+        slope = taken * up - passed * down - (traits - location) @ precision
+        bend = taken * up * (up + traits) + passed * down * (down - traits)
+        covariance = np.linalg.inv(precision[:, None] + bend[..., None] * np.eye(tree.N_BRANCHES))
+        traits = traits + (covariance @ slope[..., None]).squeeze(-1)
+    return traits, covariance
 
 
 def _propose(
@@ -100,14 +109,6 @@ def _propose(
     log_proposal = -(normals**2).sum(axis=1) / 2 - log_determinant[:, None]
     log_weights = probit_log_likelihood(kinds, points) - log_proposal - np.log(len(normals))
     return _Sample(points, log_weights)
-
-
-def _weighted_moments(points: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each person's mean and covariance of points whose `shares`, people × points, sum to 1."""
-    weights = shares[..., None]
-    mean = (weights * points).sum(axis=1)
-    gaps = points - mean[:, None]
-    return mean, (weights * gaps).swapaxes(1, 2) @ gaps
 
 
 def _normal_exponents(points: np.ndarray, mean: np.ndarray, precision: np.ndarray) -> np.ndarray:
