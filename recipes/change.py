@@ -1,4 +1,4 @@
-"""Hierarchical fits of the retest study: between sittings, over trials, and with response times."""
+"""Hierarchical fits of the retest study: between sittings, and over trials."""
 
 import pandas as pd
 
@@ -7,32 +7,31 @@ from boundedmind.datasets.sources import fetch
 from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
 from boundedmind.syllogisms.study import Study
 from recipes import Files, Recipe
+from recipes.machinery.few import first_people
 
 
-def trials_with_times() -> pd.DataFrame:
-    """The source's trials. The bundled study leaves out their numbers and response times."""
+def numbered_trials() -> pd.DataFrame:
+    """The source's trials. The bundled study leaves out their numbers."""
     source = pd.read_csv(fetch(datasets.cards()["retest"]["source"]))
     columns = {
         "person": source.id,
         "sitting": source.retest.map({0: "first", 1: "second"}),
         "trial": source.sequence + 1,
-        "rt": source.rt,
         "syllogism": source.enc_task,
         "answer": source.enc_response,
     }
     return pd.DataFrame(columns).astype(str)
 
 
-def make() -> Files:
+def make(people: int | None, draws: int | None) -> Files:
     """Each fit's effects, diagnostics and checks, and how much people's changes vary."""
-    trials = trials_with_times()
+    trials = first_people(numbered_trials(), people)
     study = Study.from_trials("retest", trials)
     strangers = Study.from_trials("retest", trials.assign(person=trials.person + trials.sitting))
     fits = {
-        "sittings": fit_hierarchical(study, formula="sitting"),
-        "sittings as strangers": fit_hierarchical(strangers, formula="sitting"),
-        "trials": fit_hierarchical(study, formula="sitting * trial"),
-        "response times": fit_hierarchical(study, formula="log2(rt)"),
+        "sittings": fit_hierarchical(study, formula="sitting", draws=draws),
+        "sittings as strangers": fit_hierarchical(strangers, formula="sitting", draws=draws),
+        "trials": fit_hierarchical(study, formula="sitting * trial", draws=draws),
     }
     effects = {name: fit.effects() for name, fit in fits.items()}
     runs = {
@@ -50,4 +49,9 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True)
+RECIPE = Recipe(
+    make,
+    full={"people": None, "draws": None},
+    small={"people": 4, "draws": 5},
+    sources=("trials/dames.csv",),
+)

@@ -22,12 +22,6 @@ from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS
 from boundedmind.syllogisms.variants import PHM
 from recipes import Files, Recipe
 
-STUDIES = 40
-PEOPLE = 24
-# Chains are this short so that many studies can be afforded. That blurs the ends of an interval.
-DRAWS = 200
-LARGE_POPULATION = 200_000
-
 # The probits of the six branches in the control arm at the start, about as in the real studies.
 CENTRE = np.array([0.9, 0.0, -0.2, -0.3, -1.0, -1.7])
 LEVEL_SPREAD = np.array([0.6, 1.0, 0.9, 0.9, 0.3, 0.5])
@@ -74,9 +68,9 @@ def parameters_of(scenario: Scenario, own: np.ndarray, arm: int, time: float) ->
     return tree.to_parameters(ndtr(CENTRE + shift + level + (progress - 0.5) * change))
 
 
-def true_effects(scenario: Scenario) -> pd.Series:
+def true_effects(scenario: Scenario, population: int) -> pd.Series:
     """The effect of each term on each parameter's mean. That of time is for a step of 1."""
-    half = deviations(LARGE_POPULATION // 2, np.random.default_rng(0))
+    half = deviations(population // 2, np.random.default_rng(0))
     # With each change also reversed, no effect is exactly none.
     own = np.concatenate([half, half * np.array([1, -1])[:, None, None]], axis=1)
     means = np.array(
@@ -94,11 +88,11 @@ def true_effects(scenario: Scenario) -> pd.Series:
     return pd.DataFrame(effects, PARAMETERS).unstack().rename_axis(["term", "parameter"])
 
 
-def simulated_study(scenario: Scenario, rng: np.random.Generator) -> Study:
+def simulated_study(scenario: Scenario, people: int, rng: np.random.Generator) -> Study:
     """Half of the people are treated. Each meets the syllogisms in an order of their own."""
     table = PHM().table(5)
     rows = []
-    for person in range(PEOPLE):
+    for person in range(people):
         arm = person % 2
         own = deviations(1, rng)
         order = np.resize(rng.permutation(len(SYLLOGISMS)), (scenario.times, scenario.trials))
@@ -111,12 +105,12 @@ def simulated_study(scenario: Scenario, rng: np.random.Generator) -> Study:
     return Study.from_trials("simulated", pd.DataFrame(rows, columns=columns))
 
 
-def intervals(name: str, number: int) -> pd.DataFrame:
+def intervals(name: str, number: int, people: int, draws: int) -> pd.DataFrame:
     """The effects in one study by the hierarchical fit, and that of the arm by the pooled one."""
     rng = np.random.default_rng([list(SCENARIOS).index(name), number])
-    study = simulated_study(SCENARIOS[name], rng)
+    study = simulated_study(SCENARIOS[name], people, rng)
     with warnings.catch_warnings(action="ignore", category=Notice):
-        fit = fit_hierarchical(study, formula="arm * time", draws=DRAWS, seed=number)
+        fit = fit_hierarchical(study, formula="arm * time", draws=draws, seed=number)
     pooled = fit_pooled(study, by="arm", seed=number).differences().loc["treated", "control"]
     found = {
         "hierarchical": fit.effects(),
@@ -125,11 +119,15 @@ def intervals(name: str, number: int) -> pd.DataFrame:
     return pd.concat(found, names=["method"]).assign(scenario=name, study=number).reset_index()
 
 
-def make() -> Files:
+def make(studies: int, people: int, draws: int, population: int) -> Files:
     """For each scenario, method, term and parameter: the truth, and how the intervals did."""
-    jobs = [delayed(intervals)(name, number) for name in SCENARIOS for number in range(STUDIES)]
-    found = pd.concat(Parallel(n_jobs=-1)(jobs))
-    truths = {name: true_effects(scenario) for name, scenario in SCENARIOS.items()}
+    jobs = [
+        delayed(intervals)(name, number, people, draws)
+        for name in SCENARIOS
+        for number in range(studies)
+    ]
+    found = pd.concat(Parallel()(jobs))
+    truths = {name: true_effects(scenario, population) for name, scenario in SCENARIOS.items()}
     truth = pd.concat(truths, names=["scenario"]).rename("truth")
     found = found.join(truth, on=truth.index.names)
     found["covered"] = found.truth.between(found.low, found.high)
@@ -148,4 +146,9 @@ def make() -> Files:
     return {"effect_coverage.csv": summary.reset_index()}
 
 
-RECIPE = Recipe(make, slow=True)
+RECIPE = Recipe(
+    make,
+    # Chains are this short so that many studies can be afforded. That blurs an interval's ends.
+    full={"studies": 40, "people": 24, "draws": 200, "population": 200_000},
+    small={"studies": 1, "people": 4, "draws": 5, "population": 200},
+)

@@ -9,12 +9,11 @@ from scipy.special import logsumexp
 from boundedmind.syllogisms.bayesian import POPULATIONS, conjugate, counting, tree
 from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
 from boundedmind.syllogisms.bayesian.people import implications
-from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.fitting.holdout import folds
 from boundedmind.syllogisms.study import Study
 from recipes import Files, Recipe
+from recipes.machinery import few
 
-FOLDS = 5
 # This many draws of each chain are stored, for the chapters to simulate people from.
 STORED_DRAWS = 50
 
@@ -33,7 +32,9 @@ def hierarchical_log_probability(posterior: Any, test: np.ndarray) -> np.ndarray
     return logsumexp(by_draw, axis=0) - np.log(len(by_draw))
 
 
-def held_out(study: Study, diagnostics: dict[str, dict[str, float]]) -> pd.DataFrame:
+def held_out(
+    study: Study, n_folds: int, draws: int | None, diagnostics: dict[str, dict[str, float]]
+) -> pd.DataFrame:
     """Each person's log loss per answer, under each model fitted to the other folds.
 
     The diagnostics of each run are added to `diagnostics`.
@@ -41,15 +42,15 @@ def held_out(study: Study, diagnostics: dict[str, dict[str, float]]) -> pd.DataF
     people, counts = study.person_counts()
     kinds = counting.count_kinds(counts)
     assert study.trials is not None
-    fold = folds(len(kinds), np.random.default_rng(0), FOLDS)
+    fold = folds(len(kinds), np.random.default_rng(0), n_folds)
     logs = pd.DataFrame(0.0, index=range(len(kinds)), columns=["one multinomial", *POPULATIONS])
-    for k in range(FOLDS):
+    for k in range(n_folds):
         test = fold == k
         logs.loc[test, "one multinomial"] = pooled_log_probability(kinds[~test], kinds[test])
         others = study.trials[study.trials.person.isin(people[~test])]
         training = Study.from_trials(study.name, others)
         for name in POPULATIONS:
-            fit = fit_hierarchical(training, population=name, seed=k)
+            fit = fit_hierarchical(training, population=name, draws=draws, seed=k)
             diagnostics[f"{name}, fold {k + 1}"] = fit.about["diagnostics"]
             posterior = fit.arrays["posterior"]
             logs.loc[test, name] = hierarchical_log_probability(posterior, kinds[test])
@@ -59,7 +60,7 @@ def held_out(study: Study, diagnostics: dict[str, dict[str, float]]) -> pd.DataF
 
 def population_draws(posterior: Any) -> pd.DataFrame:
     """A few draws of a population of traits: their six locations, then their 36 covariances."""
-    step = posterior.sizes["draw"] // STORED_DRAWS
+    step = max(1, posterior.sizes["draw"] // STORED_DRAWS)
     thinned = posterior.isel(draw=slice(None, None, step))
     one_person = np.zeros((1, 0))  # with no covariates
     locations = implications.locations(thinned, one_person).squeeze(axis=1)
@@ -68,20 +69,18 @@ def population_draws(posterior: Any) -> pd.DataFrame:
     return pd.DataFrame(np.hstack([locations, covariances]), columns=[*tree.BRANCHES, *pairs])
 
 
-def make() -> Files:
+def make(people: int | None, n_folds: int, draws: int | None) -> Files:
     """Summaries of three fits, the held-out scores, and the diagnostics of every run."""
-    study = load("rg16", trials=True)
+    study = few.rg16(people)
     fits = {
-        "five answers": fit_hierarchical(study, population="trait"),
-        "nine answers": fit_hierarchical(study, answers=9),
-        "gender and age": fit_hierarchical(
-            study, population="trait", by="gender", covariates=["age"]
-        ),
+        "five answers": fit_hierarchical(study, draws=draws),
+        "nine answers": fit_hierarchical(study, answers=9, draws=draws),
+        "gender and age": fit_hierarchical(study, by="gender", covariates=["age"], draws=draws),
     }
     trait = fits["five answers"]
     summaries = {name: fit.summary() for name, fit in fits.items()}
     diagnostics = {name: fit.about["diagnostics"] for name, fit in fits.items()}
-    scores = held_out(study, diagnostics)
+    scores = held_out(study, n_folds, draws, diagnostics)
     return {
         "trait_means.csv": pd.concat(summaries, names=["fit", "parameter"]).reset_index(),
         "trait_correlations.csv": trait.population("correlation").reset_index(),
@@ -93,4 +92,9 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True, inputs=("person_tallies.csv",))
+RECIPE = Recipe(
+    make,
+    full={"people": None, "n_folds": 5, "draws": None},
+    small={"people": 8, "n_folds": 2, "draws": 5},
+    sources=("trials/Ragni2016.csv",),
+)

@@ -11,11 +11,11 @@ from boundedmind.syllogisms import logic, phm
 from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
 from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.posterior import Posterior
-from boundedmind.syllogisms.bundled import load
 from boundedmind.syllogisms.fitting.holdout import mean_interval
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.theory import theory
 from recipes import Files, Recipe
+from recipes.machinery import few
 
 ANY = (-np.inf, np.inf)
 
@@ -87,12 +87,12 @@ def stacked(tables: Mapping[str, pd.DataFrame], *labels: str) -> pd.DataFrame:
     return pd.concat(tables, names=["theory", *labels]).reset_index()
 
 
-def make() -> Files:
+def make(people: int | None, draws: int | None) -> Files:
     """Summaries of both fits, their checks and diagnostics, and ArviZ's comparison."""
-    study = load("rg16", trials=True)
+    study = few.rg16(people)
     fits = {
-        "six_features": fit_hierarchical(study, six_features.model(9), answers=9),
-        "phm": fit_hierarchical(study, answers=9),
+        "six_features": fit_hierarchical(study, six_features.model(9), answers=9, draws=draws),
+        "phm": fit_hierarchical(study, answers=9, draws=draws),
     }
     ours = fits["six_features"]
     populations = {name: population(fit) for name, fit in fits.items()}
@@ -110,4 +110,9 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True)
+RECIPE = Recipe(
+    make,
+    full={"people": None, "draws": None},
+    small={"people": 6, "draws": 5},
+    sources=("trials/Ragni2016.csv",),
+)

@@ -23,18 +23,16 @@ from boundedmind.syllogisms.theories.translation import model_of_table
 from boundedmind.syllogisms.variants import PHM
 from recipes import Files, Recipe
 
-PEOPLE = 120
-DRAWS = 500
 # Both ways change as many answers: (one in so many people responds, this share of their copies).
 RESPONDERS = {"everyone": (1, 0.15), "a few": (6, 0.9)}
 MIN_ANSWER = {syllogism: phm.min_quantifier(syllogism) for syllogism in SYLLOGISMS}
 
 
-def control_group(rng: np.random.Generator) -> pd.DataFrame:
+def control_group(size: int, rng: np.random.Generator) -> pd.DataFrame:
     """The trials of people like those of RG16."""
     population = pilots.rg16().population
     scores = rng.multivariate_normal(
-        population.location, population.covariance, PEOPLE, method="cholesky"
+        population.location, population.covariance, size, method="cholesky"
     )
     people = pd.DataFrame(population.model.link(scores), columns=phm.PARAMETERS)
     trials = simulate(PHM().table(5), people, rng).trials
@@ -53,33 +51,38 @@ def treated_group(control: pd.DataFrame, who: str, instead: str, luck: np.ndarra
     return control.assign(answer=answer, person="twin of " + control.person, arm="treated")
 
 
-def fits_of(study: Study) -> dict[str, Posterior]:
+def fits_of(study: Study, draws: int) -> dict[str, Posterior]:
     """The study by each method. The last is a theory that allows for what was done."""
     wider = model_of_table(PHM(entailment_by_max=True).table(5), "phm_variant")
     with warnings.catch_warnings(action="ignore", category=Notice):
         return {
             "pooled": fit_pooled(study, by="arm"),
-            "beta": fit_hierarchical(study, by="arm", population="beta", draws=DRAWS),
-            "trait": fit_hierarchical(study, by="arm", draws=DRAWS),
-            "wider": fit_hierarchical(study, wider, by="arm", draws=DRAWS),
+            "beta": fit_hierarchical(study, by="arm", population="beta", draws=draws),
+            "trait": fit_hierarchical(study, by="arm", draws=draws),
+            "wider": fit_hierarchical(study, wider, by="arm", draws=draws),
         }
 
 
-def make() -> Files:
+def make(people: int, draws: int) -> Files:
     """For each truth and method, the difference in p_A beside that in the raw rates."""
     rng = np.random.default_rng(0)
-    control = control_group(rng)
+    control = control_group(people, rng)
     luck = rng.random(len(control))
     rows = []
     for who, instead in product(RESPONDERS, ["doubt", "entail"]):
         treated = treated_group(control, who, instead, luck)
         raw = -(treated.answer != control.answer).sum() / control.syllogism.str.contains("A").sum()
         study = Study.from_trials("twins", pd.concat([control, treated]))
-        for method, fit in fits_of(study).items():
+        for method, fit in fits_of(study, draws).items():
             difference = fit.differences().loc["treated", "control", "p_A"].to_dict()
             facts = {"who": who, "instead": instead, "method": method, "raw": raw}
             rows.append(facts | difference | {"least_p": fit.check().p.min()})
     return {"parting_estimates.csv": pd.DataFrame(rows)}
 
 
-RECIPE = Recipe(make, slow=True, inputs=("trait_draws.csv",))
+RECIPE = Recipe(
+    make,
+    full={"people": 120, "draws": 500},
+    small={"people": 3, "draws": 5},
+    inputs=("trait_draws.csv",),
+)

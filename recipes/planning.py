@@ -18,11 +18,7 @@ from boundedmind.syllogisms.theories.model import Model
 from recipes import Files, Recipe
 
 PARAMETER = "p_I"
-# The differences are large, so that the studies are small and their fits are quick.
-DIFFERENCES = {"between": -0.2, "paired": -0.1}
 POWER = 0.8
-STUDIES = 40
-DRAWS = 200
 
 
 def scores_in_both_conditions(
@@ -33,14 +29,16 @@ def scores_in_both_conditions(
     shift = population.shift_for(contrast.parameter, contrast.difference)
     if not contrast.paired:
         first, second = rng.multivariate_normal(
-            population.location, population.covariance, (2, people)
+            population.location, population.covariance, (2, people), method="cholesky"
         )
         return np.array([first, second + shift])
 
     assert population.change is not None
     of_levels = population.covariance - population.change / 4
-    level = rng.multivariate_normal(population.location + shift / 2, of_levels, people)
-    change = rng.multivariate_normal(shift, population.change, people)
+    level = rng.multivariate_normal(
+        population.location + shift / 2, of_levels, people, method="cholesky"
+    )
+    change = rng.multivariate_normal(shift, population.change, people, method="cholesky")
     return np.array([level - change / 2, level + change / 2])
 
 
@@ -56,26 +54,26 @@ def study_of(model: Model, scores: np.ndarray, paired: bool, rng: np.random.Gene
     return Study.from_trials("simulated", trials)
 
 
-def fitted_effect(contrast: Contrast, people: int, seed: int) -> pd.Series:
+def fitted_effect(contrast: Contrast, people: int, draws: int, seed: int) -> pd.Series:
     """The mean and the interval of the effect in one simulated study."""
     rng = np.random.default_rng([seed, contrast.paired])
     scores = scores_in_both_conditions(contrast, people, rng)
     study = study_of(contrast.population.model, scores, contrast.paired, rng)
     # Such short chains are too few for a report, but add only noise to a count over studies.
     with warnings.catch_warnings(action="ignore", category=Notice):
-        fit = fit_hierarchical(study, formula="condition", draws=DRAWS, seed=seed)
+        fit = fit_hierarchical(study, formula="condition", draws=draws, seed=seed)
     return fit.effects().droplevel("term").loc[contrast.parameter]
 
 
-def checked(design: str, difference: float) -> dict[str, Any]:
+def checked(design: str, difference: float, studies: int, draws: int) -> dict[str, Any]:
     """One plan, and what became of the studies that followed it."""
     population = pilots.rg16().population.changing_by(CHANGE_SPREAD)
     contrast = Contrast(population, PARAMETER, difference, paired=design == "paired")
     trials = len(SYLLOGISMS)
     people = contrast.people_needed(POWER, trials)
     assert people is not None
-    fits = (delayed(fitted_effect)(contrast, people, seed) for seed in range(STUDIES))
-    effects = pd.DataFrame(Parallel(n_jobs=-1)(fits))
+    fits = (delayed(fitted_effect)(contrast, people, draws, seed) for seed in range(studies))
+    effects = pd.DataFrame(Parallel()(fits))
     is_found = effects.low > 0 if difference > 0 else effects.high < 0
     return {
         "design": design,
@@ -84,16 +82,22 @@ def checked(design: str, difference: float) -> dict[str, Any]:
         "trials": trials,
         "people": people,
         "planned": contrast.power(people, trials),
-        "studies": STUDIES,
+        "studies": studies,
         "found": is_found.sum(),
         "covered": ((effects.low < difference) & (difference < effects.high)).sum(),
+        "mean": effects["mean"].mean(),
     }
 
 
-def make() -> Files:
+def make(differences: dict[str, float], studies: int, draws: int) -> Files:
     """One row for each design."""
-    rows = [checked(design, difference) for design, difference in DIFFERENCES.items()]
+    rows = [checked(*case, studies, draws) for case in differences.items()]
     return {"planned_power.csv": pd.DataFrame(rows)}
 
 
-RECIPE = Recipe(make, slow=True, inputs=("trait_draws.csv",))
+RECIPE = Recipe(
+    make,
+    full={"differences": {"between": -0.1, "paired": -0.1}, "studies": 60, "draws": 200},
+    small={"differences": {"between": -0.3, "paired": -0.2}, "studies": 1, "draws": 5},
+    inputs=("trait_draws.csv",),
+)

@@ -1,6 +1,7 @@
 """The scene model, from ADE20K's lists of the objects in each photograph."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +14,6 @@ from boundedmind.sampling.world import plain
 from recipes import Files, Recipe
 
 MIN_SCENES = 10
-# Held-out scores rise only a little beyond this, and each step of a chain costs more with more.
-TOPICS = 16
 # The columns of each table of stimuli that name objects.
 STIMULI = {
     "experiments": ["cue", "typical", "atypical", "similar_cue", "dissimilar_cue"],
@@ -48,25 +47,29 @@ def stimuli() -> set[str]:
     return names
 
 
-def make() -> Files:
+def make(one_in: int, topics: int, candidates: Sequence[int]) -> Files:
+    """The model of one in so many photographs, and held-out scores for other numbers of topics."""
     names = datasets.table("object_names")
-    scenes = photographs(dict(zip(names["ade20k"], names["everyday"])))
+    scenes = photographs(dict(zip(names["ade20k"], names["everyday"])))[::one_in]
     counts = Counter(name for scene in scenes for name in scene)
     common = {name for name, count in counts.items() if count >= MIN_SCENES}
     kept = common | stimuli()
     scenes = [scene & kept for scene in scenes if scene & kept]
 
-    model = fit_scenes(scenes, TOPICS, also=sorted(kept))
+    model = fit_scenes(scenes, topics, also=sorted(kept))
     with_synonym = names.dropna(subset="synonym")
     synonyms = dict(zip(with_synonym["synonym"], with_synonym["everyday"]))
     saved = replace(model, synonyms=synonyms).to_dict()
     saved["topics"] = [[float(f"{chance:.5g}") for chance in topic] for topic in saved["topics"]]
-    scores = score_topics(scenes).assign(scenes=len(scenes))
+    scores = score_topics(scenes, candidates).assign(scenes=len(scenes))
     return {"scene_model.json": saved, "scene_topics.csv": scores.reset_index()}
 
 
 RECIPE = Recipe(
     make,
-    slow=True,
+    # Held-out scores rise only a little beyond 16 topics, and each step of a chain costs more.
+    full={"one_in": 1, "topics": 16, "candidates": (1, 2, 4, 8, 16, 32, 64)},
+    small={"one_in": 100, "topics": 2, "candidates": (1, 2)},
+    sources=("scenes/index_ade20k.mat",),
     inputs=("object_names.csv", "experiments.csv", "items_2017.csv", "cue_swap_items_2017.csv"),
 )

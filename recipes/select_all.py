@@ -8,7 +8,6 @@ import pandas as pd
 from boundedmind.intervals import trial_interval
 from boundedmind.syllogisms.fitting.holdout import folds
 from boundedmind.syllogisms.prediction.interface import Predictor
-from boundedmind.syllogisms.sets.bundled import load_select_all
 from boundedmind.syllogisms.sets.fitting import SetFit
 from boundedmind.syllogisms.sets.prediction.comparison import compare_sets
 from boundedmind.syllogisms.sets.prediction.habits import habits
@@ -16,13 +15,10 @@ from boundedmind.syllogisms.sets.prediction.predictors import ENTRANTS
 from boundedmind.syllogisms.sets.prediction.protocols import PROTOCOLS
 from boundedmind.syllogisms.sets.study import SelectAll
 from recipes import Files, Recipe
+from recipes.machinery import few
 
 SEED = 0
-# As many as `compare` has for sets.
-N_FOLDS = 4
 COMMON_SETS = 10
-# The predictor's structure was settled by looking at the scores of the people up to this number.
-LAST_SEEN_IN_DESIGN = 48
 SHAPES = ["size", "both ways", "together"]
 ANSWER_FAMILIES = ["NVC", "quantifier", "direction", "PHM", "atmosphere", "logic", "mood"]
 VERSIONS: dict[str, Predictor] = {
@@ -34,10 +30,10 @@ VERSIONS: dict[str, Predictor] = {
 }
 
 
-def halves(trials: pd.DataFrame) -> pd.DataFrame:
+def halves(trials: pd.DataFrame, last_seen: int) -> pd.DataFrame:
     """The overlap for the people who were looked at in designing the predictor, and the others."""
     number = trials.person.str.extract(r"(\d+)$", expand=False).astype(int)
-    was_seen = number.rank(method="dense") <= LAST_SEEN_IN_DESIGN
+    was_seen = number.rank(method="dense") <= last_seen
     rows = []
     for people, chosen in {
         "all": trials,
@@ -55,11 +51,11 @@ def sizes(study: SelectAll) -> pd.DataFrame:
     return n_ticks.value_counts().sort_index().rename_axis("ticks").reset_index(name="trials")
 
 
-def make() -> Files:
+def make(people: int | None, trials_each: int, n_folds: int, last_seen: int) -> Files:
     """Describe the study, fit PHM for sets, and run the contest under both protocols."""
-    study = load_select_all()
+    study = few.select_all(people, trials_each)
     fitted = SetFit(study)
-    fold = folds(study.n_participants, np.random.default_rng(SEED), N_FOLDS)
+    fold = folds(study.n_participants, np.random.default_rng(SEED), n_folds)
     contests = {name: compare_sets(study, ENTRANTS, fold, name, SEED) for name in PROTOCOLS}
     scores = {name: contest.scores() for name, contest in contests.items()}
     versions = compare_sets(study, VERSIONS, fold, "coverage", SEED).scores(against="habits")
@@ -67,7 +63,9 @@ def make() -> Files:
     rates = {"observed": fitted.observed.stack(), "predicted": fitted.predicted.stack()}
     five = study.with_answers(5).endorsements().table.rename_axis("syllogism")
     results = contests["coverage"].results
-    by_half = {name: halves(results[name]).set_index("people") for name in ("habits", "phm")}
+    by_half = {
+        name: halves(results[name], last_seen).set_index("people") for name in ("habits", "phm")
+    }
     return {
         "set_sizes.csv": sizes(study),
         "set_common.csv": study.common_sets().head(COMMON_SETS).reset_index(),
@@ -80,4 +78,11 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True)
+RECIPE = Recipe(
+    make,
+    # `compare` has four folds for sets. The predictor's structure was settled by looking at the
+    # scores of the first 48 people.
+    full={"people": None, "trials_each": 64, "n_folds": 4, "last_seen": 48},
+    small={"people": 4, "trials_each": 12, "n_folds": 2, "last_seen": 2},
+    sources=("select_all/2025_syllog_mc.csv",),
+)

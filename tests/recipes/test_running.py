@@ -1,16 +1,21 @@
 """Recipes write to the right folder, and a check notices what has changed since."""
 
+import os
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
-from importlib import import_module
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from boundedmind import datasets
 from recipes import Recipe
-from recipes.__main__ import NAMES, check, main, remake
+from recipes.__main__ import check, main, remake
 from recipes.machinery import stamps
-from recipes.machinery.reach import reached_code
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -19,7 +24,9 @@ def data(tmp_path, monkeypatch):
     for folder in ("computed", "published"):
         (tmp_path / folder).mkdir()
     (tmp_path / "published/old.csv").write_text("x\n0\n")
+    shutil.copy(datasets.DATA / "sources.toml", tmp_path)
     monkeypatch.setattr(datasets, "DATA", tmp_path)
+    monkeypatch.setattr(stamps, "FOLDER", tmp_path / "stamps")
     return tmp_path
 
 
@@ -49,33 +56,29 @@ def test_json_is_checked_too(data):
     assert check("toy", Recipe(lambda: {"model.json": {"x": 2}}))
 
 
+def toy(size):
+    return {"result.json": size}
+
+
 @pytest.fixture
-def slow(data, monkeypatch):
-    """A slow recipe in a toy package, which has just been run."""
-    source = "def make():\n    return {'result.json': 1}\n\nSPARE = 5\n"
-    (data / "toy").mkdir()
-    (data / "toy/__init__.py").write_text(source)
-    monkeypatch.setattr(stamps, "PACKAGES", [data / "toy"])
-    names = {"__name__": "toy"}
-    exec(source, names)
-    recipe = Recipe(names["make"], slow=True, inputs=("old.csv",))
+def slow(data):
+    """A slow recipe that has just been run."""
+    recipe = Recipe(toy, full={"size": 100}, small={"size": 1}, inputs=("old.csv",))
     assert check("toy", recipe)
     remake("toy", recipe)
+    assert not check("toy", recipe)
     return recipe
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "goes_stale"),
-    [
-        ("toy/__init__.py", "5", "6", False),
-        ("toy/__init__.py", "1", "2", True),
-        ("published/old.csv", "0", "1", True),
-        ("computed/result.json", "1", "2", True),
-    ],
-)
-def test_a_stamp_covers_reached_code_inputs_and_results(data, slow, file, old, new, goes_stale):
-    (data / file).write_text((data / file).read_text().replace(old, new))
-    assert bool(check("toy", slow)) == goes_stale
+@pytest.mark.parametrize("file", ["published/old.csv", "computed/result.json"])
+def test_a_stamp_covers_inputs_and_results(data, slow, file):
+    (data / file).write_text((data / file).read_text().replace("0", "1"))
+    assert check("toy", slow)
+
+
+def test_a_stamp_covers_settings_and_sources(slow):
+    assert check("toy", replace(slow, full={"size": 200}))
+    assert check("toy", replace(slow, sources=("trials/dames.csv",)))
 
 
 def test_a_lost_result_is_stale(data, slow):
@@ -83,14 +86,33 @@ def test_a_lost_result_is_stale(data, slow):
     assert check("toy", slow)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_slow_recipe_can_be_followed_into_the_library(name):
-    if name.endswith("ccobra"):
-        pytest.importorskip("ccobra")
-    if import_module(f"recipes.{name}").RECIPE.slow:
-        reached = reached_code(f"recipes.{name}.make", stamps.PACKAGES, stamps.LEFT_OUT)
-        assert any(path.startswith("boundedmind.") for path in reached)
-        assert not any(path.startswith("boundedmind.errors") for path in reached)
+def check_of_a_copy(folder, plant):
+    """Check a real recipe against its real stamp, in a copy of the project with a change."""
+    for part in ("lib", "recipes", "data"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.nb?"))
+    plant(folder / "lib/boundedmind/sampling")
+    environment = os.environ | {"PYTHONPATH": str(folder / "lib")}
+    command = [sys.executable, "-m", "recipes", "--check", "unpacking"]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_moving_and_renaming_code_makes_nothing_stale(tmp_path):
+    def move(sampling):
+        code = (sampling / "chains.py").read_text(encoding="utf-8")
+        (sampling / "moved.py").write_text(code.replace("query", "asked"), encoding="utf-8")
+        (sampling / "chains.py").write_text("from boundedmind.sampling.moved import *")
+
+    assert check_of_a_copy(tmp_path, move).returncode == 0
+
+
+def test_changing_a_model_makes_its_result_stale(tmp_path):
+    def change(sampling):
+        code = (sampling / "settings.py").read_text(encoding="utf-8")
+        changed = code.replace("count_start: bool = False", "count_start: bool = True")
+        assert changed != code
+        (sampling / "settings.py").write_text(changed, encoding="utf-8")
+
+    assert "its small case gives another" in check_of_a_copy(tmp_path, change).stderr
 
 
 def test_an_unknown_recipe_is_refused(capsys):
