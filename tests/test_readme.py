@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from boundedmind import datasets
+from boundedmind.sampling.estimates import responses
 from boundedmind.sampling.experiments import studies_2017
 from recipes import readme_picture
 
@@ -14,25 +15,23 @@ RESULTS = README.partition("## Results")[2].partition("\n## ")[0]
 
 
 def test_every_figure_among_the_results_is_a_computed_one():
-    fit = studies_2017.ranked(datasets.table("unpacking_grid")).iloc[0]
     swap = studies_2017.cue_swap(np.random.default_rng(0))
+    by_wording = swap.framing.map(studies_2017.reported_means().human_mean)
     scores = datasets.table("contest_scores").query("study == 'rg16' and adapting")
     accuracy = scores[scores.noise == "uniform"].set_index(["protocol", "name"]).accuracy
-    halves = datasets.table("set_halves").set_index(["name", "people"]).jaccard
     judgments = datasets.table("judgment_scores").query("against == 'own_mean'")
-    rmse = judgments.set_index("name").rmse
+    rmse = judgments.query("study == 'sundh3'").set_index("name").rmse
+    assert list(rmse.nsmallest(2).index) == ["habits", "blend"]
     computed = [
-        f"{fit.rmse:.0f}",
         f"{swap['mean'].corr(swap.human_mean):.2f}",
-        f"{accuracy['ten folds', 'habits']:.3f}",
-        f"{accuracy['ten folds', 'most_frequent']:.3f}",
+        f"{by_wording.corr(swap.human_mean):.2f}",
         f"{accuracy['published split', 'habits']:.3f}",
         f"{datasets.table('published_predictors').accuracy.max():.3f}",
         f"{datasets.table('set_ccobra').set_index('name').jaccard['habits']:.3f}",
         f"{datasets.table('published_set_predictors').jaccard.max():.3f}",
-        f"{halves['habits', 'unseen']:.3f}",
-        f"{datasets.table('judgment_studies').people.sum()}",
-        *(f"{value:.2f}" for value in [*rmse["habits"], *rmse["own_mean"]]),
+        f"{responses.TOP / 2:.0f}",
+        f"{rmse['habits']:.2f}",
+        f"{rmse['blend']:.2f}",
     ]
     assert re.findall(r"\d*\.?\d+", RESULTS) == [figure.removeprefix("0") for figure in computed]
 
