@@ -31,6 +31,10 @@ MAX_EXACT_CAUSES = 20
 # A threshold compares every pair of common cues over every hypothesis, so these are few.
 COMMON_CUES = 8
 ABSENT = "not "
+# This stands in for the log of 0, and its exponential is exactly 0. Being finite, it still tells a
+# hypothesis with one impossibility from one with two. So a chain that starts at an impossible
+# hypothesis heads for a possible one, just as it does when the leak is tiny.
+LOG_OF_IMPOSSIBLE = -1e4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,11 +88,9 @@ class Network(World):
     def log_likelihood(self, cue: Cue, hypotheses: np.ndarray) -> np.ndarray:
         """The log of P(cue | h) by noisy-OR: an effect is absent only if every cause fails."""
         effects, is_present = self._observed(cue)
-        # The floor keeps a cause that never fails from giving 0 × ∞ when it is absent.
-        failing = np.maximum(1 - self.strengths[:, effects], np.finfo(float).tiny)
-        log_absent = np.log1p(-self.leak) + hypotheses @ np.log(failing)
-        with np.errstate(divide="ignore"):  # with no leak, an effect needs a cause
-            log_present = np.log(-np.expm1(log_absent))
+        log_failing = _log(1 - self.strengths[:, effects])
+        log_absent = np.log1p(-self.leak) + hypotheses @ log_failing
+        log_present = _log(-np.expm1(log_absent))
         return np.where(is_present, log_present, log_absent).sum(axis=-1)
 
     def log_score(self, cue: Cue, hypotheses: np.ndarray) -> np.ndarray:
@@ -167,10 +169,26 @@ class Network(World):
             place = position(effect, self.effects, "effect of the network")
             if place in found:
                 raise InputError(f'The cue has "{effect}" both present and absent. Keep one.')
-            if is_present and self.leak == 0 and not self.strengths[:, place].any():
-                raise InputError(f'Nothing in the network can cause "{effect}". Give it a leak.')
             found[place] = is_present
+        if self.leak == 0:
+            self._check_possible(found)
         return list(found), np.array(list(found.values()), dtype=bool)
+
+    def _check_possible(self, is_present: dict[int, bool]) -> None:
+        """With no leak, each effect that is present needs a cause that the absent ones allow."""
+        absent = [place for place in is_present if not is_present[place]]
+        is_allowed = (self.strengths[:, absent] < 1).all(axis=1)
+        for place in is_present:
+            if is_present[place] and not self.strengths[is_allowed, place].any():
+                raise InputError(
+                    f'Nothing in the network can cause "{self.effects[place]}" and fit the rest of '
+                    "the cue. Give it a leak."
+                )
+
+
+def _log(chances: np.ndarray) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(chances).clip(min=LOG_OF_IMPOSSIBLE))
 
 
 def _check(network: Network) -> None:

@@ -105,3 +105,20 @@ def test_two_cues_sharpen_a_scene(command):
 def test_a_dataframe_is_read_as_its_file():
     from_frame = read_network(pd.read_csv(DISEASES))
     assert from_frame.posterior("fever").equals(read_network(DISEASES).posterior("fever"))
+
+
+@pytest.mark.parametrize("asked", ["flu", "flu,sunburn"])
+def test_no_leak_is_the_limit_of_a_small_one(command, saved, asked):
+    # Only flu explains the fever, and every chain starts with the rash or the fever unexplained.
+    others = "".join(f"other {number},0.1,0,0\n" for number in range(6))
+    path = saved(f"cause,prior,fever,rash\nflu,0.1,0.8,0\nsunburn,0.1,0,0.7\n{others}")
+    question = "judge", "--network", path, "--cue", "fever,rash", "--objects", asked
+    none, tiny = (command(*question, "--leak", leak, "--people", 200) for leak in (0, 1e-9))
+    assert none["mean"] == tiny["mean"] == 1
+    assert none["exact"] == pytest.approx(1)
+
+
+def test_a_cue_that_no_hypothesis_allows_is_refused(refusal, saved):
+    path = saved("cause,prior,fever,rash\nflu,0.1,0.8,1\n")
+    question = "judge", "--network", path, "--cue", "fever,not rash", "--objects", "flu"
+    assert "Give it a leak" in refusal(*question, "--leak", 0)
