@@ -22,7 +22,19 @@ def deviations(analysis: Analysis, origin: str) -> Any:
     trials = analysis.trials
     x = f"First answer minus {_reference(trials, 'q1')}"
     y = f"Second answer minus {_reference(trials, 'q2')}"
-    frame = analysis.deviations.set_axis([x, y], axis="columns")
+    return _second_against_first(analysis.deviations.set_axis([x, y], axis=1), trials, origin)
+
+
+def residuals(analysis: Analysis, origin: str) -> Any:
+    """The same within people, with the level of each person and each question taken out."""
+    labels = ["First answer, above expected", "Second answer, above expected"]
+    frame = analysis.residuals.set_axis(labels, axis=1)
+    return _second_against_first(frame, analysis.trials, origin)
+
+
+def _second_against_first(answers: pd.DataFrame, trials: pd.DataFrame, origin: str) -> Any:
+    x, y = answers.columns
+    frame = answers.copy()
     frame["Framing"] = trials["framing"]
     frame["Second question"] = trials["q2_relation"].replace(_RELATIONS).str.replace("_", " ")
     frame = frame.sort_values(["Second question", "Framing"], ascending=[False, True])
@@ -39,9 +51,16 @@ def _reference(trials: pd.DataFrame, question: str) -> str:
 
 
 def carry_over(sources: Mapping[str, pd.DataFrame], panel: str | None = None) -> Any:
-    """Tables with `framing`, `effect` and `error`, one row of the chart for each source."""
+    """Tables with `framing`, `effect` and `error`, one row of the chart for each source.
+
+    Lines are the 95% intervals if the tables have `low` and `high`, and otherwise one standard
+    error, as in the paper's figures.
+    """
     frame = pd.concat(sources, names=["Source"]).reset_index("Source")
-    frame = frame.assign(low=frame.effect - frame.error, high=frame.effect + frame.error)
+    lines = "95% intervals"
+    if "low" not in frame:
+        lines = "one standard error"
+        frame = frame.assign(low=frame.effect - frame.error, high=frame.effect + frame.error)
     shown = ["Source", "framing", "effect", "low", "high"]
     if panel:
         shown.append(panel)
@@ -50,6 +69,6 @@ def carry_over(sources: Mapping[str, pd.DataFrame], panel: str | None = None) ->
     frame = frame.rename(columns={"effect": x, "framing": "Framing"})
     description = (
         "How far the wording of the first question moves the second answer, "
-        "with one standard error, by source."
+        f"with {lines}, by source."
     )
     return intervals(frame, x, "Source", description, colour="Framing", panel=panel, mark=0)

@@ -37,8 +37,8 @@ def exp2() -> Values:
     everything = Analysis(read_off(2))
     overlap = everything.where(q2_relation="partial_overlap")
     no_overlap = everything.where(q2_relation="no_overlap")
-    r_with_overlap = overlap.within_person().dropna()
-    r_without_overlap = no_overlap.within_person().dropna()
+    r_with_overlap = overlap.within_person(as_in_paper=True).dropna()
+    r_without_overlap = no_overlap.within_person(as_in_paper=True).dropna()
 
     bars = _bars(2)
     as_expected = bars.effect * bars.framing.map(SIGN)
@@ -92,7 +92,7 @@ def _description(experiment: int, analysis: Analysis) -> dict[str, Any]:
         "slopes": (analysis.slopes().slope > 0).all(),
         "bars": _bars_match_trials(experiment, analysis),
     }
-    for label, r in analysis.correlations().r.items():
+    for label, r in analysis.correlations(as_in_paper=True).r.items():
         key = label.replace(", ", ".").replace(" ", "_")
         values[f"r.{key}"] = r
     return values

@@ -100,6 +100,8 @@ def test_in_a_balanced_design_the_mixed_model_gives_differences_of_means(trials)
     analysis = Analysis(trials)
     assert np.allclose(analysis.mixed_model("q1").effect, means[1:] - means[0])
     assert np.allclose(analysis.mixed_model("q1", "sum").effect, means[1:] - means.mean())
+    found = analysis.mixed_model("q2")
+    assert np.allclose(stats.t.isf(found.p / 2, df=3), (found.effect / found.error).abs())
     assert analysis.where(item=0).mixed_model("q1").isna().all(axis=None)
 
 

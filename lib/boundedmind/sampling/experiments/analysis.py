@@ -1,4 +1,7 @@
-"""The paper's analyses, as one pipeline for simulated, read-off and anyone's own trials."""
+"""The paper's analyses, as one pipeline for simulated, read-off and anyone's own trials.
+
+`uncertainty` gives them intervals that take people as the unit.
+"""
 
 import warnings
 from collections.abc import Mapping
@@ -36,12 +39,13 @@ def one_sample(values: pd.Series) -> dict[str, float]:
 
 def correlation(x: pd.Series, y: pd.Series) -> dict[str, float]:
     """Pearson's r with its p-value, on the rows where both are known."""
-    known = pd.concat({"x": x, "y": y}, axis=1).dropna()
-    both_vary = (known.nunique() > 1).all()
+    both = np.array(x.align(y), dtype=float)
+    known = both[:, ~np.isnan(both).any(axis=0)]
+    n = known.shape[1]
     r = p = np.nan
-    if both_vary and len(known) >= MIN_POINTS_TO_CORRELATE:
-        r, p = stats.pearsonr(known["x"], known["y"])
-    return {"r": r, "p": p, "n": len(known)}
+    if n >= MIN_POINTS_TO_CORRELATE and (np.ptp(known, axis=1) > ROUNDING_ERROR).all():
+        r, p = stats.pearsonr(*known)
+    return {"r": r, "p": p, "n": n}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,7 @@ class Analysis:
 
     def person_effects(self, question: str) -> pd.DataFrame:
         """Each participant's mean in an unpacked framing minus their mean when packed."""
-        means = self.trials.pivot_table(values=question, index="participant", columns="framing")
+        means = self.trials.groupby(["participant", "framing"])[question].mean().unstack()
         means = means.reindex(columns=["packed", *UNPACKED])
         return means[list(UNPACKED)].sub(means["packed"], axis=0)
 
@@ -119,7 +123,10 @@ class Analysis:
 
         predictors = _coded(trials["framing"], baseline)
         factors = trials[["participant", "item"]]
-        return _fit_crossed(trials["answer"], predictors, factors).reindex(framings)
+        found = _fit_crossed(trials["answer"], predictors, factors).reindex(framings)
+        # The usual z-test finds too many effects among few people.
+        distribution = stats.t(df=trials["participant"].nunique() - 1)
+        return found.assign(p=2 * distribution.sf((found["effect"] / found["error"]).abs()))
 
     @cached_property
     def deviations(self) -> pd.DataFrame:
@@ -132,22 +139,50 @@ class Analysis:
                 columns[question] = self.centred(question, baseline="all")
         return pd.DataFrame(columns)
 
-    def within_person(self) -> pd.Series:
-        """Each participant's correlation of Q1 with Q2, where they have three trials or more."""
-        people = self.deviations.groupby(self.trials["participant"])
-        return pd.Series({person: correlation(own.q1, own.q2)["r"] for person, own in people})
+    @cached_property
+    def residuals(self) -> pd.DataFrame:
+        """Each answer less the level of its person and that of its question, fitted together."""
+        answers = self.trials[list(QUESTIONS)].dropna()
+        left = _without_people_and_questions(answers, self.trials.loc[answers.index]).answers
+        return left.where(left.abs() > ROUNDING_ERROR, 0).reindex(self.trials.index)
 
-    def correlations(self) -> pd.DataFrame:
-        """Q1 with Q2: over trials, within people, and between people's unpacking effects."""
-        tests = {"trials": correlation(self.deviations.q1, self.deviations.q2)}
-        for framing, framed in self.deviations.groupby(self.trials["framing"]):
+    def within_person(self, as_in_paper: bool = False) -> pd.Series:
+        """Each participant's correlation of Q1 with Q2, where they have three trials or more.
+
+        Items are taken out, unless it is to be `as_in_paper`.
+        """
+        answers = (self.deviations if as_in_paper else self.residuals).dropna()
+        person = self.trials["participant"]
+        q1, q2 = (answers[q] - answers[q].groupby(person).transform("mean") for q in QUESTIONS)
+        products = pd.DataFrame({"both": q1 * q2, "q1": q1**2, "q2": q2**2}).groupby(person)
+        sums = products.sum()
+        both_vary = (sums[list(QUESTIONS)] > ROUNDING_ERROR).all(axis=1)
+        r = sums["both"] / np.sqrt(sums["q1"] * sums["q2"])
+        return r.where(both_vary & (products.size() >= MIN_POINTS_TO_CORRELATE))
+
+    def correlations(self, as_in_paper: bool = False) -> pd.DataFrame:
+        """Q1 with Q2: over trials, within people, and between people's unpacking effects.
+
+        An item whose two answers are both high would pass for carry-over, so each question's level
+        is taken out. `as_in_paper` leaves it in: trials are then measured from the truth, and
+        effects come from the answers as they were given.
+        """
+        if as_in_paper:
+            over_trials = self.deviations
+            of_effects = self
+        else:
+            over_trials = pd.DataFrame({q: self.centred(q, baseline="all") for q in QUESTIONS})
+            of_effects = Analysis(self.trials.assign(**self.residuals))
+
+        tests = {"trials": correlation(over_trials.q1, over_trials.q2)}
+        for framing, framed in over_trials.groupby(self.trials["framing"]):
             tests[f"trials, {framing}"] = correlation(framed.q1, framed.q2)
 
-        within = one_sample(self.within_person())
+        within = one_sample(self.within_person(as_in_paper))
         tests["within people"] = {"r": within["effect"], "p": within["p"], "n": within["n"]}
 
-        on_first = self.person_effects("q1")
-        on_second = self.person_effects("q2")
+        on_first = of_effects.person_effects("q1")
+        on_second = of_effects.person_effects("q2")
         tests["effects"] = correlation(on_first.stack(), on_second.stack())
         for framing in UNPACKED:
             tests[f"effects, {framing}"] = correlation(on_first[framing], on_second[framing])
@@ -177,13 +212,12 @@ class Analysis:
         relations = pd.get_dummies(trials["q2_relation"], dtype=float)
         first_answers = relations[trials["q2_relation"].unique()].mul(trials["q1"], axis=0)
         q1 = _without_people_and_questions(first_answers, trials)
-        q2 = _without_people_and_questions(trials[["q2"]], trials)
         varying = q1.answers.loc[:, q1.answers.std() > ROUNDING_ERROR]
         degrees_of_freedom = len(trials) - q1.intercepts - varying.shape[1]
         if varying.empty or degrees_of_freedom < 1:
             return pd.DataFrame(columns=["slope", "error"]).rename_axis("q2_relation")
 
-        model = OLS(q2.answers, varying)
+        model = OLS(self.residuals["q2"].dropna(), varying)
         model.df_resid = degrees_of_freedom  # statsmodels cannot see the intercepts taken away
         fit = model.fit()
         return pd.DataFrame({"slope": fit.params, "error": fit.bse}).rename_axis("q2_relation")
@@ -199,19 +233,22 @@ class _Residuals(NamedTuple):
 def _without_people_and_questions(answers: pd.DataFrame, trials: pd.DataFrame) -> _Residuals:
     """Take away an intercept for each participant, and one for each second question."""
 
-    def within_people(table: pd.DataFrame) -> pd.DataFrame:
-        return table - table.groupby(trials["participant"]).transform("mean")
+    person, people = pd.factorize(trials["participant"])
 
-    question = trials.groupby(["item", "q2_relation"]).ngroup()
-    questions = within_people(pd.get_dummies(question, dtype=float)).to_numpy()
-    centred = within_people(answers.astype(float))
+    def within_people(table: np.ndarray) -> np.ndarray:
+        return table - pd.DataFrame(table).groupby(person).transform("mean").to_numpy()
+
+    question = trials.groupby(["item", "q2_relation"]).ngroup().to_numpy()
+    questions = within_people((question[:, None] == np.unique(question)).astype(float))
+    centred = within_people(answers.to_numpy(float))
     effects, _, rank, _ = np.linalg.lstsq(questions, centred)
-    return _Residuals(centred - questions @ effects, trials["participant"].nunique() + int(rank))
+    left = pd.DataFrame(centred - questions @ effects, answers.index, answers.columns)
+    return _Residuals(left, len(people) + int(rank))
 
 
 def _table_of_tests(tests: Mapping[Any, dict[str, float]]) -> pd.DataFrame:
     """A table with one row a test, in which the count `n` is a whole number."""
-    return pd.DataFrame(tests).T.astype({"n": int})
+    return pd.DataFrame.from_dict(dict(tests), orient="index")
 
 
 def _coded(framings: pd.Series, baseline: str) -> pd.DataFrame:
@@ -253,7 +290,7 @@ def _fit_crossed(
             fit = MixedLM(answers, predictors, one_group, exog_vc=components).fit(method="powell")
         except np.linalg.LinAlgError:  # too few trials to tell the variances apart
             return _no_effects(predictors.columns)
-        return pd.DataFrame({"effect": fit.fe_params, "error": fit.bse_fe, "p": fit.pvalues})
+        return pd.DataFrame({"effect": fit.fe_params, "error": fit.bse_fe})
 
 
 def _slope_within_items(trials: pd.DataFrame) -> dict[str, float] | None:

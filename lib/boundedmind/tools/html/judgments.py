@@ -1,21 +1,27 @@
-"""The sections of a report on probability judgments: the sampling paper's analyses."""
+"""The sections of a report on probability judgments that come in pairs."""
 
 import pandas as pd
 
 import boundedmind
 from boundedmind import charts
+from boundedmind.charts.judgments import residuals
 from boundedmind.provenance import Provenance
 from boundedmind.sampling.experiments.analysis import QUESTIONS, Analysis
+from boundedmind.sampling.experiments.uncertainty import over_people
+from boundedmind.tools.html import wording
 from boundedmind.tools.html.page import Report, Section, data_checks
 from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
 
 METHODS = (
-    "We analysed the judgments as Dasgupta et al. (2018) did. Effects of unpacking the first "
-    "question were tested against the packed framing with two-sided paired t-tests over "
-    "participants, and with linear mixed models that had crossed random intercepts for "
-    "participants and items. Carry-over was measured as the second answer minus the mean answer "
-    "to the same question after a packed first question, and by the correlation and slope between "
-    "both answers. No correction was made for multiple tests. All analyses used boundedmind {}."
+    "The slope of the second answer on the first came from a regression with an intercept for each "
+    "participant and each question. As in Dasgupta et al. (2018), carry-over of the framing was "
+    "the second answer minus the mean answer to the same question after a packed first question, "
+    "and effects of unpacking were tested against the packed framing with two-sided paired t-tests "
+    "over participants, and with linear mixed models that had crossed random intercepts for "
+    "participants and items, whose t-tests had one degree of freedom fewer than there were "
+    "participants. Each question's level was taken out of every correlation. Slopes, carry-over "
+    "and correlations have 95% intervals and p-values from a jackknife over participants. No "
+    "correction was made for multiple tests. All analyses used boundedmind {}."
 )
 # Carry-over is measured apart for each combination of these columns that the data have.
 CONDITIONS = ("q2_relation", "load")
@@ -47,15 +53,55 @@ def _results(title: str, analysis: Analysis, suffix: str) -> Section:
     trials = analysis.trials
     people = trials["participant"].nunique()
     items = trials["item"].nunique()
-    mixed_models = {question: analysis.mixed_model(question) for question in QUESTIONS}
-    conditions = [column for column in CONDITIONS if column in trials]
-    carry_over = {
-        condition: Analysis(its_trials).carry_over()
-        for condition, its_trials in trials.groupby(conditions, sort=False)
-    }
-
     section = Section(title)
     section.say(f"{len(trials):,} trials, {people:,} people and {items:,} items.")
+    _add_slopes_within_people(section, analysis, suffix)
+    _add_carry_over(section, analysis, suffix)
+    _add_framings(section, analysis, suffix)
+    _add_correlations(section, analysis, suffix)
+    return section
+
+
+def _add_slopes_within_people(section: Section, analysis: Analysis, suffix: str) -> None:
+    section.heading("Does the second answer follow the first?")
+    slopes = over_people(analysis, Analysis.slopes_within_people, "slope")
+    if slopes.empty:
+        section.say("To tell, the same people must answer several items, and others the same ones.")
+        return
+    section.say(
+        "Some people give high numbers to everything, and some items get high numbers from "
+        "everyone. With both taken out, the slope is how many points the second answer gains for "
+        "each point of the first. Reuse gives a positive slope, but so does anchoring, or anything "
+        "else that moves both answers of one trial."
+    )
+    caption = "The slope of the second answer on the first, within people and items."
+    _add_table(section, f"slopes_within_people{suffix}", slopes, caption)
+    section.chart(
+        residuals(analysis, "your data"),
+        "Each answer is measured from what its person and its item lead us to expect. "
+        "Flat lines mean that the second answer does not follow the first.",
+    )
+
+
+def _add_carry_over(section: Section, analysis: Analysis, suffix: str) -> None:
+    conditions = [column for column in CONDITIONS if column in analysis.trials]
+    tables = {
+        condition: over_people(Analysis(trials), Analysis.carry_over, "effect")
+        for condition, trials in analysis.trials.groupby(conditions, sort=False)
+    }
+    section.heading("Does the first question's framing move the second answer?")
+    caption = "The second answer against its packed baseline, in points."
+    _add_table(section, f"carry_over{suffix}", pd.concat(tables, names=conditions), caption)
+    labelled = {_in_words(condition): table.reset_index() for condition, table in tables.items()}
+    section.chart(
+        charts.carry_over(labelled),
+        "Lines are 95% intervals. One that misses the dashed line is evidence of carry-over.",
+    )
+
+
+def _add_framings(section: Section, analysis: Analysis, suffix: str) -> None:
+    mixed_models = {question: analysis.mixed_model(question) for question in QUESTIONS}
+    section.heading("The effects of unpacking")
     section.table(
         f"means{suffix}",
         analysis.means(),
@@ -69,31 +115,29 @@ def _results(title: str, analysis: Analysis, suffix: str) -> Section:
         pd.concat(mixed_models, names=["question"]),
         "The same, with random intercepts for people and items.",
     )
-    section.table(
-        f"carry_over{suffix}",
-        pd.concat(carry_over, names=conditions),
-        "The second answer against its packed baseline.",
+
+
+def _add_correlations(section: Section, analysis: Analysis, suffix: str) -> None:
+    section.heading("Correlations, and the slope across people")
+    section.say(
+        "Items are taken out of all of these. But the correlations over trials and the slope "
+        "across people still hold each person's liking for high or low numbers, which makes them "
+        "positive even if nothing carries over. The correlations within people, and between "
+        "people's effects of unpacking, are free of it."
     )
-    section.table(
-        f"correlations{suffix}", analysis.correlations().rename_axis("over"), "Q1 with Q2."
-    )
-    section.table(
-        f"slopes{suffix}",
-        analysis.slopes(),
-        "The slope of Q2 on Q1, with an intercept for each item.",
-    )
-    labelled = {
-        _in_words(condition): table.reset_index() for condition, table in carry_over.items()
-    }
-    section.chart(
-        charts.carry_over(labelled), "Away from the dashed line, the first answer carries over."
-    )
-    section.chart(
-        charts.deviations(analysis, "your data"),
-        "Deviations are from the truth if the file gives them, and otherwise from the item's mean. "
-        "A response bias gives a positive slope too, so a slope alone does not show reuse.",
-    )
-    return section
+    correlations = over_people(analysis, Analysis.correlations, "r").rename_axis("over")
+    _add_table(section, f"correlations{suffix}", correlations, "The first answer with the second.")
+    slopes = over_people(analysis, Analysis.slopes, "slope")
+    caption = "The slope across people, which is no evidence of carry-over."
+    _add_table(section, f"slopes{suffix}", slopes, caption)
+
+
+def _add_table(section: Section, name: str, table: pd.DataFrame, caption: str) -> None:
+    """Add a table from `over_people`, shown with its interval beside its estimate."""
+    estimate = table.columns[0]
+    ends = {"low": f"{estimate}_low", "high": f"{estimate}_high"}
+    shown = table.drop(columns=["error", "t"], errors="ignore").rename(columns=ends)
+    section.table(name, table, caption, wording.in_words(shown))
 
 
 def _in_words(condition: tuple[str, ...]) -> str:
