@@ -1,12 +1,14 @@
 """What two sampling accounts explain in real probability judgments, and what predicts them best."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from boundedmind.datasets import fetched
 from boundedmind.sampling.estimates import responses, simulation
-from boundedmind.sampling.estimates.bundled import load_estimates
+from boundedmind.sampling.estimates.bundled import KIND, load_estimates
 from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS
 from boundedmind.sampling.estimates.fitting.least_squares import SAMPLER
 from boundedmind.sampling.estimates.fitting.likelihood import SampleFit
@@ -18,15 +20,21 @@ from boundedmind.sampling.estimates.prediction.predictors import with_blur
 from boundedmind.sampling.estimates.study import Answers, Estimates
 from recipes import Files, Recipe
 
-STUDIES = ("zhu1", "zhu2", "sundh3")
+STUDIES = ["zhu1", "zhu2", "sundh3"]
+SOURCES = tuple(fetched.cards(KIND)[name]["source"] for name in STUDIES)
 SEED = 0
-# Recovery simulates so many people for each true number of samples and each blur.
-PEOPLE = 40
-TRUE_SAMPLES = (1, 2, 4, 8, 14)
-BLURS = (3.0, 10.0)
+# Recovery simulates people with this prior, or these chances of misreading a sample.
 TRUE_BETA = 0.5
+TRUE_PULLS = (0.1, 0.2)
 
 Fits = dict[tuple[str, str], EstimateFit]
+
+
+def first_people(name: str, people: int | None) -> Estimates:
+    """A public study with its first so many people, or with all of them."""
+    study = load_estimates(name)
+    is_kept = study.trials.person.isin(study.people[:people])
+    return Estimates.from_trials(name, study.trials[is_kept])
 
 
 def described(study: Estimates) -> dict[str, float]:
@@ -59,18 +67,26 @@ def sample_sizes(fits: Fits) -> pd.DataFrame:
     return pd.concat(counts, names=["study", "account"]).reset_index(name="people")
 
 
-def recovered_samples(rng: np.random.Generator) -> pd.DataFrame:
-    """What the fit finds for simulated samplers, who take half as many for "and" and "or"."""
+def recovered_samples(
+    sizes: list[int], blurs: list[float], n_people: int, rng: np.random.Generator
+) -> pd.DataFrame:
+    """What each account's fit finds for people who follow it.
+
+    Samplers take half as many samples for "and" and "or".
+    """
     rows = []
-    for blur in BLURS:
-        for n in TRUE_SAMPLES:
-            design = simulation.design(PEOPLE, rng)
+    for account, blur, n in product(ACCOUNTS, blurs, sizes):
+        design = simulation.design(n_people, rng)
+        if account == SAMPLER:
             people = simulation.samplers(design, rng, n, max(n // 2, 1), TRUE_BETA, blur)
-            found = fit_estimates(simulation.simulate(design, people, rng)).each_person()
-            low, median, high = found.n.quantile([0.1, 0.5, 0.9])
-            covered = ((found.n_low <= n) & (n <= found.n_high)).mean()
-            rows.append((blur, n, median, low, high, (found.n == n).mean(), covered))
-    return pd.DataFrame(rows, columns=["blur", "n", "median", "low", "high", "exact", "covered"])
+        else:
+            people = simulation.noisy_counters(design, rng, n, *TRUE_PULLS, blur)
+        found = fit_estimates(simulation.simulate(design, people, rng), account).each_person()
+        low, median, high = found.n.quantile([0.1, 0.5, 0.9])
+        covered = ((found.n_low <= n) & (n <= found.n_high)).mean()
+        rows.append((account, blur, n, median, low, high, (found.n == n).mean(), covered))
+    columns = ["account", "blur", "n", "median", "low", "high", "exact", "covered"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def agreement(studies: dict[str, Estimates], fits: Fits) -> pd.DataFrame:
@@ -123,11 +139,16 @@ def leanings_alone(study: Estimates) -> dict[str, float]:
     return {"rmse": rmse, "log_loss": -np.log(chances).mean()}
 
 
-def make() -> Files:
-    """Fit and compare the three studies, and check by simulation what the fits can tell."""
+def make(
+    names: list[str], people: int | None, sizes: list[int], blurs: list[float], simulated: int
+) -> Files:
+    """Fit and compare the studies, and check by simulation what the fits can tell.
+
+    So many people are `simulated` for each of the `sizes` of sample and each of the `blurs`.
+    """
     rng = np.random.default_rng(SEED)
-    studies = {name: load_estimates(name) for name in STUDIES}
-    fits = {(name, a): fit_estimates(studies[name], a) for name in STUDIES for a in ACCOUNTS}
+    studies = {name: first_people(name, people) for name in names}
+    fits = {(name, a): fit_estimates(studies[name], a) for name in names for a in ACCOUNTS}
     contests = {name: compare_estimates(study) for name, study in studies.items()}
     scores = {
         (name, against): contest.scores(against)
@@ -144,7 +165,7 @@ def make() -> Files:
         "judgment_identities.csv": identity_table(studies, fits),
         "judgment_parameters.csv": pd.concat(summaries, names=["study", "account"]).reset_index(),
         "judgment_samples.csv": sample_sizes(fits),
-        "judgment_recovery.csv": recovered_samples(rng),
+        "judgment_recovery.csv": recovered_samples(sizes, blurs, simulated, rng),
         "judgment_agreement.csv": agreement(studies, fits),
         "judgment_accounts.csv": accounts_apart(studies, fits, rng),
         "judgment_scores.csv": pd.concat(scores, names=["study", "against"]).reset_index(),
@@ -155,4 +176,15 @@ def make() -> Files:
     }
 
 
-RECIPE = Recipe(make, slow=True)
+RECIPE = Recipe(
+    make,
+    full={
+        "names": STUDIES,
+        "people": None,
+        "sizes": [1, 2, 4, 8, 12, 18, 40],
+        "blurs": [3.0, 10.0],
+        "simulated": 40,
+    },
+    small={"names": ["zhu1"], "people": 4, "sizes": [4], "blurs": [3.0], "simulated": 2},
+    sources=SOURCES,
+)

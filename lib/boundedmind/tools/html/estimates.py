@@ -43,6 +43,7 @@ METHODS = (
     "Watts, 2014, 2016). A binomial count of samples gave a judgment, which was blurred, rounded "
     "to 1, 5 or 10 points, and kept between 0 and 100. Models were compared by predicting each "
     "block from the other blocks, with the two accounts fitted by least squares for the RMSE. "
+    "Carry-over was measured from the slopes expected if each block's trials were shuffled. "
     "Intervals of means, gains and slopes are 95% intervals that take people as the unit. "
     "All analyses used boundedmind {version}."
 )
@@ -126,14 +127,19 @@ def _carry_over(study: Estimates) -> Section:
     except InputError as error:
         return section.say(str(error))
     section.say(
-        "A residual is an answer less the person's mean answer to that question. The table gives "
-        "its slope on the residual some trials earlier (the lag), the rise in that slope when the "
-        "two questions overlap, and its slope on the person's usual answer to the earlier "
-        "question. Reused samples give an effect of overlap that is gone within a few trials. "
-        "Drifting beliefs give one that lasts, so an effect at lag 1 does not by itself show reuse."
+        "A residual is an answer less the person's mean answer to that question. We take its slope "
+        "on the residual some trials earlier (the lag), the rise in that slope when the two "
+        "questions overlap, and its slope on the person's usual answer to the earlier question.",
+        "Anything that holds for a whole block gives such slopes in any order of the trials. So "
+        "the carry-over is the slope in the order asked, less the slope when each block is "
+        "shuffled. A real effect at short lags raises that baseline, and so can make long lags "
+        "negative. Reused samples give an effect of overlap at lag 1, but so do drifting beliefs. "
+        "A term that these trials cannot estimate is left out, and so is anyone whose blocks all "
+        "have the questions in one order.",
     )
     in_words = table.drop(columns="se").rename(index=TERMS, level="term")
-    shown = wording.in_words(in_words.rename(columns={"slope": "estimate"}), {"estimate": "Slope"})
+    headers = {"estimate": "Carry-over", "as_asked": "Slope as asked", "shuffled": "Slope shuffled"}
+    shown = wording.in_words(in_words.rename(columns={"slope": "estimate"}), headers)
     return section.table("carry_over", table, "Slopes on earlier trials of the same block.", shown)
 
 

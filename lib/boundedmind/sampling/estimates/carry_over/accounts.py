@@ -1,4 +1,4 @@
-"""Bayesian samplers who reuse their samples, or whose beliefs drift, or both."""
+"""Bayesian samplers who reuse their samples, or whose beliefs change within or between blocks."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -25,11 +25,14 @@ class Memory(NamedTuple):
         The variance, in log odds, with which every belief wanders around its fitted value.
     half_life
         The number of trials after which half of a belief's departure is gone.
+    offset
+        The variance, in log odds, of a shift in every belief that holds for a whole block.
     """
 
     reuse: float = 0.0
     drift: float = 0.0
     half_life: float = 20.0
+    offset: float = 0.0
 
 
 def wandering(shape: tuple[int, ...], memory: Memory, rng: np.random.Generator) -> np.ndarray:
@@ -39,6 +42,15 @@ def wandering(shape: tuple[int, ...], memory: Memory, rng: np.random.Generator) 
     for step in range(1, len(departures)):
         departures[step] = kept * departures[step - 1] + np.sqrt(1 - kept**2) * departures[step]
     return departures
+
+
+def block_offsets(
+    trials: Answers, n_beliefs: int, memory: Memory, rng: np.random.Generator
+) -> np.ndarray:
+    """Steps × people × beliefs: departures that are drawn anew for each block."""
+    shape = (trials.block.max() + 1, trials.n_people, n_beliefs)
+    offsets = rng.normal(scale=np.sqrt(memory.offset), size=shape)
+    return offsets[trials.padded(trials.block).T, np.arange(trials.n_people)]
 
 
 def answers_with(
@@ -52,6 +64,7 @@ def answers_with(
     asked = _InCells.of(trials.questions)
     shape = (trials.step.max() + 1, *people.parameters.shape)
     beliefs = people.parameters + wandering(shape, memory, rng)
+    beliefs += block_offsets(trials, shape[-1], memory, rng)
     chances = _cell_chances(trials.questions, asked.pairs, beliefs)
     question_at = trials.padded(trials.question)
     n_at = trials.padded(people.on(trials)[2])

@@ -1,6 +1,6 @@
-"""Reuse against drift: each fitted to the next trial, and tested on the trials after it."""
+"""Accounts of carry-over, fitted to shuffled blocks and the next trial, then tested later on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,15 +15,18 @@ from boundedmind.sampling.estimates.study import Answers
 
 # Each account at the greatest strength that its fit may have.
 STRONGEST = {
-    "reuse": Memory(reuse=1.0),
-    "fast drift": Memory(drift=2.0, half_life=1),
-    "medium drift": Memory(drift=1.0, half_life=5),
-    "slow drift": Memory(drift=1.0, half_life=20),
+    "reuse": Memory(reuse=0.75),
+    "fast drift": Memory(drift=1.5, half_life=1),
+    "medium drift": Memory(drift=0.75, half_life=5),
+    "slow drift": Memory(drift=0.75, half_life=20),
 }
-# A study is summed up by the slope of the overlap term at these two sets of lags.
+LARGEST_OFFSET = 0.5
+# A study is summed up by three slopes of the overlap term: "shuffled", which owes nothing to the
+# order of the trials, and what their order adds to it at these two sets of lags.
 MEASURES = {"next": lags.LAGS["1"], "later": lags.LAGS["2 to 10"]}
+OVERLAP = list(lags.TERMS).index("overlap")
 # To fit a strength, so many are tried, evenly spaced from 0.
-STRENGTHS_TRIED = 6
+STRENGTHS_TRIED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +37,11 @@ class Contest:
     people: Sequence[SampleFit]
 
     def observed(self) -> pd.Series:
-        """`MEASURES` of the real answers."""
+        """The three measures of the real answers."""
         return self._measured([study.estimate for study in self.studies])
 
     def simulated(self, memory: Memory, runs: int, rng: np.random.Generator) -> pd.DataFrame:
-        """Runs × `MEASURES`, for the same people and questions under an account."""
+        """Runs × measures, for the same people and questions under an account."""
         rows = []
         for _ in range(runs):
             answers = [answers_with(memory, *both, rng) for both in zip(self.studies, self.people)]
@@ -46,17 +49,38 @@ class Contest:
         return pd.DataFrame(rows)
 
     def fitted(self, strongest: Memory, runs: int, rng: np.random.Generator) -> Memory:
-        """The account, weakened until its mean slope on the next trial is the observed one."""
-        shares = np.linspace(0, 1, STRENGTHS_TRIED)
-        simulations = [self.simulated(_weakened(strongest, share), runs, rng) for share in shares]
-        rising = np.maximum.accumulate([table["next"].mean() for table in simulations])
-        return _weakened(strongest, float(np.interp(self.observed()["next"], rising, shares)))
+        """The account, with its reuse or drift weakened until it matches the next trial."""
+
+        def weakened(share: float) -> Memory:
+            return strongest._replace(reuse=share * strongest.reuse, drift=share * strongest.drift)
+
+        return self._matching("next", weakened, runs, rng)
+
+    def with_offsets(self, memory: Memory, runs: int, rng: np.random.Generator) -> Memory:
+        """The account, with offsets that make up what its shuffled slope lacks."""
+        return self._matching(
+            "shuffled", lambda share: memory._replace(offset=share * LARGEST_OFFSET), runs, rng
+        )
 
     def fitted_accounts(self, runs: int, rng: np.random.Generator) -> dict[str, Memory]:
-        """Those of `STRONGEST`, fitted; one with no carry-over; and one that is half and half."""
-        fitted = {name: self.fitted(memory, runs, rng) for name, memory in STRONGEST.items()}
-        both = _weakened(fitted["slow drift"]._replace(reuse=fitted["reuse"].reuse), 1 / 2)
-        return {"nothing": Memory(), **fitted, "reuse and slow drift": both}
+        """No carry-over, reuse alone, offsets alone, and each of `STRONGEST` with offsets."""
+        offsets = self.with_offsets(Memory(), runs, rng)
+        reuse = self.fitted(STRONGEST["reuse"], runs, rng)
+        accounts = {"nothing": Memory(), "reuse": reuse, "offsets": offsets}
+        for name, strongest in STRONGEST.items():
+            # Offsets dilute the other effects a little, and drift does part of their work.
+            memory = self.fitted(strongest._replace(offset=offsets.offset), runs, rng)
+            accounts[f"offsets and {name}"] = self.with_offsets(memory, runs, rng)
+        return accounts
+
+    def _matching(
+        self, measure: str, account: Callable[[float], Memory], runs: int, rng: np.random.Generator
+    ) -> Memory:
+        """The account at the strength, from 0 to 1, whose mean measure is the observed one."""
+        shares = np.linspace(0, 1, STRENGTHS_TRIED)
+        means = [self.simulated(account(share), runs, rng)[measure].mean() for share in shares]
+        rising = np.maximum.accumulate(means)
+        return account(float(np.interp(self.observed()[measure], rising, shares)))
 
     @cached_property
     def _neighbours(self) -> dict[str, list[lags.Neighbours]]:
@@ -66,11 +90,15 @@ class Contest:
         }
 
     def _measured(self, answers: Sequence[np.ndarray]) -> pd.Series:
-        slopes = {}
+        shuffled, added = {}, {}
         for measure, neighbours in self._neighbours.items():
-            rows = [pairs.rows(estimates) for pairs, estimates in zip(neighbours, answers)]
-            slopes[measure] = lags.slopes(np.vstack(rows))["overlap"]
-        return pd.Series(slopes)
+            studies = list(zip(neighbours, answers))
+            as_asked = _overlap_slope([pairs.products(given) for pairs, given in studies])
+            shuffled[measure] = _overlap_slope(
+                [pairs.shuffled_products(given) for pairs, given in studies]
+            )
+            added[measure] = as_asked - shuffled[measure]
+        return pd.Series({"shuffled": shuffled["next"], **added})
 
 
 def support(measured: pd.DataFrame, simulations: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -96,5 +124,6 @@ def recovery(simulations: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis(index="true", columns="chosen")
 
 
-def _weakened(memory: Memory, share: float) -> Memory:
-    return memory._replace(reuse=share * memory.reuse, drift=share * memory.drift)
+def _overlap_slope(products: Sequence[np.ndarray]) -> float:
+    """The slope of the overlap term, from the products of each study's people."""
+    return float(lags.slopes(np.concatenate(products).sum(axis=0))[OVERLAP])
