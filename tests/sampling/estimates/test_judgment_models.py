@@ -88,8 +88,8 @@ def test_the_samplers_mean_is_that_of_its_posterior_means():
 
 
 def test_binomial_chances_are_scipys():
-    n, chance = np.array([1, 4, 20]), np.array([0.5, 0.01, 0.8])
-    expected = stats.binom.pmf(np.arange(21), n[:, None], chance[:, None])
+    n, chance = np.array([1, 4, 100]), np.array([1 - 1e-8, 0.01, 0.8])
+    expected = stats.binom.pmf(np.arange(101), n[:, None], chance[:, None])
     assert binomial(n, chance) == pytest.approx(expected)
 
 

@@ -28,7 +28,9 @@ def binomial(n: np.ndarray, chance: np.ndarray) -> np.ndarray:
     chance = chance.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)[..., None]
     log_of_miss = np.log(1 - chance)
     log_odds = np.log(chance) - log_of_miss
-    return ways[n] * np.exp(hits * log_odds + n[..., None] * log_of_miss)
+    # More hits than samples have no ways to happen, and the cap keeps them from overflowing.
+    log_chance = np.minimum(hits * log_odds + n[..., None] * log_of_miss, 0)
+    return ways[n] * np.exp(log_chance)
 
 
 def blur_of(values: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ That number is whole, so each of `SAMPLE_SIZES` gets a fit of its own, and the b
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,19 +22,43 @@ from boundedmind.sampling.estimates.fitting.distributions import (
 )
 from boundedmind.sampling.estimates.study import Answers
 
-# Beyond the last of these, a count varies so little that the blur hides it.
-SAMPLE_SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20)
+# A few samples allow only a few judgments, so one size can fit where its neighbours do not. Beyond
+# 20 the likelihood changes smoothly, and the last size stands for that many or more.
+SAMPLE_SIZES = (*range(1, 21), 30, 50, 100)
 # The spread of the weak prior on each belief, which keeps it finite if all answers are 0.
 BELIEF_SPREAD = 3.0
 # Least squares can end at extreme values, from which a fit would be slow to return.
 WIDEST_START = 3.0
-# Each number of samples gets these runs of steps. Before each run, the samples for "and" and "or"
-# are chosen anew. A quick search finds the best number or one that predicts as well, but its
-# profile is rough.
-THOROUGH = (6, 6, 6)
-QUICK = (2, 2)
-# The best of each person's fits then gets these.
+# The best of each person's fits gets these further runs of steps.
 FINISH = (6, 6)
+# From a narrow blur, the answers of someone with a wide one look like slips, which have no slope.
+WIDE_LOG_BLUR = 2.5
+
+
+class Search(NamedTuple):
+    """How hard to look for each person's best fit.
+
+    sizes
+        The numbers of samples to try.
+    runs
+        The runs of steps for each. Before a run, the samples for "and" and "or" are chosen anew.
+    log_blur
+        Where the blur starts.
+    goes_on
+        Whether each size also starts from the fit of the last, and keeps the better of the two.
+        The first size starts from a wide blur instead.
+    """
+
+    sizes: tuple[int, ...]
+    runs: tuple[int, ...]
+    log_blur: float
+    goes_on: bool
+
+
+THOROUGH = Search(SAMPLE_SIZES, runs=(4, 4), log_blur=1.0, goes_on=True)
+# This finds the best number or one that predicts as well, but its profile is too rough for an
+# interval.
+QUICK = Search((1, 2, 3, 4, 5, 6, 8, 10, 14, 20), runs=(2, 2), log_blur=2.0, goes_on=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +70,7 @@ class SampleFit:
     rounding
         People × grains.
     profile
-        People × `SAMPLE_SIZES`: how far the best log posterior with each falls short of the best.
+        People × the sizes tried: how far the best log posterior with each falls short of the best.
         Invented people have none.
     """
 
@@ -154,10 +179,10 @@ class _Surprise:
         return chances[person, has_own_samples.astype(int), :, self.answers]
 
 
-def fit_samples(answers: Answers, account: str, search: Sequence[int] = THOROUGH) -> SampleFit:
+def fit_samples(answers: Answers, account: str, search: Search = THOROUGH) -> SampleFit:
     """Fit "bayesian_sampler" or "noise" to each person."""
     n_parameters = Asked.of(answers.questions).beliefs.max() + 1 + len(ACCOUNTS[account].priors)
-    widest = max(n_parameters, max(SAMPLE_SIZES))
+    widest = max(n_parameters, max(search.sizes))
     at_once = descent.people_at_once(answers.step.max(initial=0) + 1, widest)
     batches = [
         _fit_batch(batch, ACCOUNTS[account], search) for _, batch in answers.batches(at_once)
@@ -166,8 +191,16 @@ def fit_samples(answers: Answers, account: str, search: Sequence[int] = THOROUGH
     return SampleFit(ACCOUNTS[account], parameters, samples, answers.rounding(), profile)
 
 
+class _Found(NamedTuple):
+    """Each person's parameters and samples, and their loss there."""
+
+    parameters: np.ndarray
+    samples: np.ndarray
+    loss: np.ndarray
+
+
 def _fit_batch(
-    answers: Answers, account: Account, search: Sequence[int]
+    answers: Answers, account: Account, search: Search
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The parameters, the samples and the profile of a few people."""
     one_sample = np.ones((answers.n_people, 2), dtype=int)
@@ -177,40 +210,51 @@ def _fit_batch(
     priors = [(0.0, BELIEF_SPREAD)] * beliefs.shape[1] + list(account.priors)
     prior = descent.Prior(*np.array(priors).T)
 
-    fits = []
-    for n in SAMPLE_SIZES:
-        blur = np.full((answers.n_people, 1), prior.mean[-1])
-        start = np.hstack([beliefs, account.start(pulls, n), blur])
-        fits.append(_improved(loss, start, prior, np.full(answers.n_people, n), search))
+    def afresh(size: int, log_blur: float) -> np.ndarray:
+        blur = np.full((answers.n_people, 1), log_blur)
+        return np.hstack([beliefs, account.start(pulls, size), blur])
 
+    fits: list[_Found] = []
+    for size in search.sizes:
+        starts = [afresh(size, search.log_blur)]
+        if search.goes_on:
+            starts.append(fits[-1].parameters if fits else afresh(size, WIDE_LOG_BLUR))
+        n = np.full(answers.n_people, size)
+        fits.append(_best_of([_improved(loss, start, prior, n, search) for start in starts]))
+
+    best = _best_of(fits)
+    profile = np.column_stack([fit.loss - best.loss for fit in fits])
+    best = _improved(loss, best.parameters, prior, best.samples[:, 0], search._replace(runs=FINISH))
+    return best.parameters, best.samples, profile
+
+
+def _best_of(fits: Sequence[_Found]) -> _Found:
+    """For each person, the fit with the least loss."""
     parameters, samples, losses = (np.stack(parts, axis=1) for parts in zip(*fits))
-    best = (np.arange(answers.n_people), losses.argmin(axis=1))
-    profile = losses - losses[best][:, None]
-    parameters, samples, _ = _improved(loss, parameters[best], prior, samples[best][:, 0], FINISH)
-    return parameters, samples, profile
+    best = (np.arange(len(losses)), losses.argmin(axis=1))
+    return _Found(parameters[best], samples[best], losses[best])
 
 
 def _improved(
-    loss: _Surprise,
-    parameters: np.ndarray,
-    prior: descent.Prior,
-    n: np.ndarray,
-    runs: Sequence[int],
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The parameters, the samples and the loss after some runs of steps, given each person's n."""
+    loss: _Surprise, parameters: np.ndarray, prior: descent.Prior, n: np.ndarray, search: Search
+) -> _Found:
+    """The fit after the search's runs of steps, given each person's n."""
     used = _used(loss.asked, loss.account, parameters.shape[1])
     samples = np.column_stack([n, n])
-    for steps in runs:
+    for steps in search.runs:
         if loss.account.has_fewer_samples:
-            samples[:, 1] = _best_for_compounds(loss, descent.values_of(parameters, used), n)
+            values = descent.values_of(parameters, used)
+            samples[:, 1] = _best_for_compounds(loss, values, n, search.sizes)
         chosen = replace(loss, samples=samples)
         parameters, total = descent.descend(chosen, used, parameters, prior, steps)
-    return parameters, samples, total
+    return _Found(parameters, samples, total)
 
 
-def _best_for_compounds(loss: _Surprise, values: np.ndarray, n: np.ndarray) -> np.ndarray:
+def _best_for_compounds(
+    loss: _Surprise, values: np.ndarray, n: np.ndarray, tried: Sequence[int]
+) -> np.ndarray:
     """Each person's likeliest number of samples for "and" and "or", which is their n at most."""
-    sizes = np.array([size for size in reversed(SAMPLE_SIZES) if size <= n.max()])
+    sizes = np.array([size for size in reversed(tried) if size <= n.max()])
     losses = [replace(loss, samples=np.full_like(loss.samples, size)).of(values) for size in sizes]
     totals = np.sum(losses, axis=-1, where=loss.asked.is_compound)
     return sizes[np.where(sizes[:, None] <= n, totals, np.inf).argmin(axis=0)]

@@ -22,8 +22,13 @@ from boundedmind.summaries import Summary
 
 METHODS = {"mle": "by likelihood", "rmse": "by least squares"}
 IN_WORDS = {SAMPLER: "the Bayesian sampler", least_squares.NOISE: "probability theory plus noise"}
-# A number of samples is in the 95% interval if its log likelihood is within this of the best.
-PROFILE_LIMIT = stats.chi2.ppf(0.95, df=1) / 2
+# A number of samples is in the 95% interval if its log likelihood is within this of the best. The
+# usual limit, with one degree of freedom, covers as few as 82% of simulated people, because the
+# likelihood is ragged in a whole number. Two degrees of freedom keep the stated rate.
+PROFILE_LIMIT = stats.chi2.ppf(0.95, df=2) / 2
+# An interval runs up to the nearest size that was tried and ruled out.
+FEWEST_BESIDE = np.array([1, *np.add(SAMPLE_SIZES[:-1], 1)])
+MOST_BESIDE = np.array([*np.subtract(SAMPLE_SIZES[1:], 1), SAMPLE_SIZES[-1]])
 QUARTILES = {"median": 0.5, "lower quartile": 0.25, "upper quartile": 0.75}
 # With fewer answers than this for each parameter, a person's fit says little.
 FEW_ANSWERS_EACH = 3
@@ -61,11 +66,11 @@ class EstimateFit(Summary):
             d, d_compound = least_squares.pulls(*people.parameters[:, -2:].T)
             return pd.DataFrame({"d": d, "d_compound": d_compound}, self.study.people)
         assert people.profile is not None
-        plausible = np.where(people.profile <= PROFILE_LIMIT, SAMPLE_SIZES, np.nan)
+        is_plausible = people.profile <= PROFILE_LIMIT
         columns = people.account.described(people.parameters, people.samples) | {
             "blur": blur_of(people.parameters),
-            "n_low": np.nanmin(plausible, axis=1).astype(int),
-            "n_high": np.nanmax(plausible, axis=1).astype(int),
+            "n_low": np.where(is_plausible, FEWEST_BESIDE, SAMPLE_SIZES[-1]).min(axis=1),
+            "n_high": np.where(is_plausible, MOST_BESIDE, 1).max(axis=1),
         }
         return pd.DataFrame(columns, self.study.people)
 
