@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from boundedmind import tables
 from boundedmind.errors import choose
@@ -23,9 +22,9 @@ from boundedmind.summaries import Summary
 METHODS = {"mle": "by likelihood", "rmse": "by least squares"}
 IN_WORDS = {SAMPLER: "the Bayesian sampler", least_squares.NOISE: "probability theory plus noise"}
 # A number of samples is in the 95% interval if its log likelihood is within this of the best. The
-# usual limit, with one degree of freedom, covers as few as 82% of simulated people, because the
-# likelihood is ragged in a whole number. Two degrees of freedom keep the stated rate.
-PROFILE_LIMIT = stats.chi2.ppf(0.95, df=2) / 2
+# likelihood is ragged in a whole number, so the usual limit of 1.92 covers as few as 82% of
+# simulated people. This limit was set by simulation, to keep the rate at the worst sizes, 15 to 18.
+PROFILE_LIMIT = 3.5
 # An interval runs up to the nearest size that was tried and ruled out.
 FEWEST_BESIDE = np.array([1, *np.add(SAMPLE_SIZES[:-1], 1)])
 MOST_BESIDE = np.array([*np.subtract(SAMPLE_SIZES[1:], 1), SAMPLE_SIZES[-1]])
