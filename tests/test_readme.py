@@ -16,7 +16,7 @@ RESULTS = README.partition("## Results")[2].partition("\n## ")[0]
 
 def test_every_figure_among_the_results_is_a_computed_one():
     swap = studies_2017.cue_swap(np.random.default_rng(0))
-    by_wording = swap.framing.map(studies_2017.reported_means().human_mean)
+    by_wording = swap.wording.map(studies_2017.reported_means().human_mean)
     scores = datasets.table("contest_scores").query("study == 'rg16' and adapting")
     accuracy = scores[scores.noise == "uniform"].set_index(["protocol", "name"]).accuracy
     judgments = datasets.table("judgment_scores").query("against == 'own_mean'")

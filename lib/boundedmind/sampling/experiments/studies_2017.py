@@ -91,8 +91,9 @@ def cue_swap(
 ) -> pd.DataFrame:
     """The six conditions of the cue swap: what was read off, and the sampler's `mean` and `error`.
 
-    The examples that are typical beside the first cue are atypical beside the second. It takes
-    many people to fix the second digit of a correlation over so few means.
+    The examples that are typical beside the first cue are atypical beside the second, and `wording`
+    says which they are. It takes many people to fix the second digit of a correlation over so few
+    means.
     """
     swapped = datasets.table("cue_swap_items_2017")
     reported = datasets.table("read_off_cue_swap")
@@ -103,7 +104,11 @@ def cue_swap(
         with_cue = swapped.assign(cue=swapped[f"cue_{cue}"])
         asked = [first_question(item, framing) for _, item in with_cue.iterrows()]
         rows.append(mean_judgment(asked, rng, reading, samples, people))
-    return reported.join(pd.DataFrame(rows))
+
+    suits_cue = reported.framing == reported.cue.map("unpacking_{}".format)
+    unpacked = np.where(suits_cue, "typical", "atypical")
+    wording = np.where(reported.framing == "packed", "packed", unpacked)
+    return reported.assign(wording=wording).join(pd.DataFrame(rows))
 
 
 def first_answers_2018(
