@@ -52,3 +52,18 @@ def test_sums_and_gains_of_eight_people_cover_those_of_many():
     for found in map(pd.concat, (sums, gains)):
         truth = found["mean"].groupby(level=0).transform("mean")
         assert ((found.low < truth) & (truth < found.high)).mean() > 0.86
+
+
+def test_a_fit_by_likelihood_gives_its_criteria():
+    rng = np.random.default_rng(0)
+    design = simulation.design(2, rng, ONE_PAIR)
+    people = simulation.samplers(design, rng, 4, 2, beta=0.5, blur=4.0)
+    study = simulation.simulate(design, people, rng)
+    found = fit_estimates(study)
+    log_likelihood, aic, bic = found.criteria
+    assert len(study.trials) * np.log(1 / 101) < log_likelihood < 0
+    # Each has three beliefs, beta, a blur, two numbers of samples and two shares of rounding.
+    assert aic == pytest.approx(2 * 18 - 2 * log_likelihood)
+    assert bic - aic == pytest.approx(18 * (np.log(len(study.trials)) - 2))
+    assert "AIC" in str(found)
+    assert fit_estimates(study, method="rmse").criteria is None

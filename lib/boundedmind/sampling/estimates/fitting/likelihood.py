@@ -6,12 +6,13 @@ That number is whole, so each of `SAMPLE_SIZES` gets a fit of its own, and the b
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from boundedmind.sampling.estimates import responses
-from boundedmind.sampling.estimates.beliefs import Asked
+from boundedmind.sampling.estimates.beliefs import Asked, belief_names
 from boundedmind.sampling.estimates.fitting import descent, least_squares
 from boundedmind.sampling.estimates.fitting.distributions import (
     ACCOUNTS,
@@ -102,6 +103,15 @@ class SampleFit:
             surprise = loss.of(descent.values_of(self.parameters[people], used))
             chances.append(np.exp(-surprise[batch.person, batch.step]))
         return np.concatenate(chances)
+
+    def n_parameters(self, trials: Answers) -> int:
+        """Over all people: the beliefs that each was asked about, and all else that is theirs."""
+        asked = [list(compress(trials.questions, counts)) for counts in trials.by_question()]
+        beliefs = sum(len(belief_names(questions)) for questions in asked)
+        samples = 2 if self.account.has_fewer_samples else 1
+        free_shares_of_rounding = self.rounding.shape[1] - 1
+        others = len(self.account.priors) + samples + free_shares_of_rounding
+        return beliefs + trials.n_people * others
 
 
 @dataclass(frozen=True, eq=False)

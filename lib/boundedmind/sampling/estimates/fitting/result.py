@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind import tables
+from boundedmind.criteria import Criteria
 from boundedmind.errors import choose
 from boundedmind.sampling.estimates.beliefs import belief_names, logistic
 from boundedmind.sampling.estimates.fitting import least_squares
@@ -93,6 +94,15 @@ class EstimateFit(Summary):
         return float(np.sqrt(((self.fitted - self.study.answers.estimate) ** 2).mean()))
 
     @cached_property
+    def criteria(self) -> Criteria | None:
+        """The log likelihood of the answers, with AIC and BIC. Least squares has none."""
+        if isinstance(self.people, MeanFit):
+            return None
+        answers = self.study.answers
+        log_likelihood = np.log(self.people.chance(answers)).sum()
+        return Criteria.of(log_likelihood, self.people.n_parameters(answers), len(answers.person))
+
+    @cached_property
     def identities(self) -> pd.DataFrame:
         """The identities in people's answers, with 95% intervals, and in the fitted means."""
         of_account = identities(self.study, self.fitted)["mean"]
@@ -124,7 +134,10 @@ class EstimateFit(Summary):
 
     def _heading(self) -> str:
         how = f"{IN_WORDS[self.model]}, fitted to each person {METHODS[self.method]}"
-        return f"{self.study.name}: {how}; {self.study.sizes()}; RMSE {self.rmse:.2f} points"
+        quality = f"RMSE {self.rmse:.2f} points"
+        if self.criteria:
+            quality += f", {self.criteria}"
+        return f"{self.study.name}: {how}; {self.study.sizes()}; {quality}"
 
     def _tables(self) -> dict[str, pd.DataFrame]:
         sums = self.identities.set_index("formula")
@@ -142,6 +155,7 @@ class EstimateFit(Summary):
             "parameters": self.parameters.to_dict(),
             "identities": tables.records(self.identities),
             "rmse": self.rmse,
+            **(self.criteria._asdict() if self.criteria else {}),
             "n_participants": len(self.study.people),
             "n_trials": len(self.study.trials),
             "people": tables.records(self.each_person()),
