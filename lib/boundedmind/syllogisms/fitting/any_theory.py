@@ -84,7 +84,9 @@ def fit_model(study: Study, model: Model, method: str = "mle") -> Fit:
 
     on_bound = tuple(compress(model.parameters, is_at_an_end))
     notices = _notices(model, on_bound, is_identified, has_a_twin & ~is_flat)
-    notices += [_on_plateau(model, loss, best, position) for position in np.flatnonzero(is_flat)]
+    notices += [
+        _on_plateau(model, loss, best, int(position)) for position in np.flatnonzero(is_flat)
+    ]
     predicted = pd.DataFrame(model.tables(best)[rows], observed.index, observed.columns)
     return Fit(
         name=study.name,
@@ -114,7 +116,7 @@ def _minima(model: Model, loss: searching.Loss) -> list[np.ndarray]:
 
 def _is_flat(model: Model, scores: np.ndarray) -> np.ndarray:
     """For each score, whether a small change in it leaves every probability as it is."""
-    return ~slopes(model.tables, scores).any(axis=(0, 1))
+    return np.count_nonzero(slopes(model.tables, scores), axis=(0, 1)) == 0
 
 
 def _on_plateau(model: Model, loss: searching.Loss, best: np.ndarray, position: int) -> str:

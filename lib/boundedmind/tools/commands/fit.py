@@ -251,9 +251,10 @@ def _with_people_as_the_unit(
     from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
     from boundedmind.syllogisms.bayesian.nuts import LENGTHS
 
-    draws = settings["draws"] and min(settings["draws"], max(LENGTHS))
+    if settings["draws"]:
+        settings = settings | {"draws": min(settings["draws"], max(LENGTHS))}
     try:
-        contrast = fit_hierarchical(study, model, answers=answers, **settings | {"draws": draws})
+        contrast = fit_hierarchical(study, model, answers=answers, **settings)
     except InputError as error:
         return pooled.without_differences(f"The groups are not compared. {error}")
     return pooled.with_differences_of(contrast)

@@ -170,7 +170,8 @@ def _with_posteriors(found: Findings, answers: int, method: str | None, seed: in
     if found.hierarchical is None and (is_asked_for or _has_people(found, answers)):
         is_large = (study.n_participants or 0) > MOST_FOR_TRAITS
         takes_betas = is_large and found.is_phm and answers == 5 and not is_asked_for
-        design = {"formula": found.formula, "population": "beta" if takes_betas else None}
+        population = "beta" if takes_betas else None
+        design: dict[str, Any] = {"formula": found.formula, "population": population}
         hierarchical = fit(study, found.theory, method="hierarchical", **design, **settings)
         found = replace(found, hierarchical=hierarchical)
     if method == "bayes" or found.hierarchical is None:
