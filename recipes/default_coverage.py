@@ -4,6 +4,7 @@ Most of the studies are drawn from real people, who then stand for the populatio
 what the same analysis gives for all of them, and no model has to be true.
 """
 
+import warnings
 from collections.abc import Callable
 from functools import cache
 
@@ -12,6 +13,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from boundedmind import datasets
+from boundedmind.errors import Notice
 from boundedmind.intervals import trial_interval
 from boundedmind.syllogisms.bayesian.planning import pilots
 from boundedmind.syllogisms.fitting.simulation import simulate
@@ -125,7 +127,9 @@ KINDS: dict[str, Callable[[np.random.Generator, int, int], Intervals]] = {
 def one_study(kind: str, number: int, draws: int) -> pd.DataFrame:
     """Every interval of one study, with its truth."""
     rng = np.random.default_rng([list(KINDS).index(kind), number])
-    found = pd.concat(KINDS[kind](rng, number, draws), names=["interval", "parameter"])
+    # Short chains bring notices, and what counts here is whether their intervals hold the truth.
+    with warnings.catch_warnings(action="ignore", category=Notice):
+        found = pd.concat(KINDS[kind](rng, number, draws), names=["interval", "parameter"])
     return found[["low", "high", "truth"]].dropna().assign(study=number).reset_index()
 
 

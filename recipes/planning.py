@@ -97,7 +97,7 @@ def make(differences: dict[str, float], studies: int, draws: int) -> Files:
 
 RECIPE = Recipe(
     make,
-    full={"differences": {"between": -0.1, "paired": -0.1}, "studies": 60, "draws": 200},
+    full={"differences": {"between": -0.1, "paired": -0.1}, "studies": 40, "draws": 200},
     small={"differences": {"between": -0.3, "paired": -0.2}, "studies": 1, "draws": 5},
     inputs=("trait_draws.csv",),
 )

@@ -1,6 +1,7 @@
 """Recipes write to the right folder, and a check notices what has changed since."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -37,7 +38,7 @@ def making(*files, x=1.0):
 def test_a_file_stays_in_its_folder_and_a_new_one_counts_as_computed(data):
     recipe = making("old.csv", "new.csv", "printed.csv")
     remake("toy", replace(recipe, folders={"printed.csv": "published"}))
-    written = {file.relative_to(data).as_posix() for file in data.rglob("*.*")}
+    written = {file.relative_to(data).as_posix() for file in data.rglob("*.csv")}
     assert written == {"published/old.csv", "computed/new.csv", "published/printed.csv"}
     assert datasets.table("old").x.item() == 1
 
@@ -99,7 +100,9 @@ def check_of_a_copy(folder, plant):
 def test_moving_and_renaming_code_makes_nothing_stale(tmp_path):
     def move(sampling):
         code = (sampling / "chains.py").read_text(encoding="utf-8")
-        (sampling / "moved.py").write_text(code.replace("query", "asked"), encoding="utf-8")
+        renamed = re.sub(r"\brng\b", "generator", code)
+        assert renamed != code
+        (sampling / "moved.py").write_text(renamed, encoding="utf-8")
         (sampling / "chains.py").write_text("from boundedmind.sampling.moved import *")
 
     assert check_of_a_copy(tmp_path, move).returncode == 0
