@@ -14,8 +14,9 @@ import numpy as np
 import pandas as pd
 
 import boundedmind as bm
+from boundedmind.inference import nuts
 from boundedmind.syllogisms import logic, phm
-from boundedmind.syllogisms.bayesian import nuts, tree
+from boundedmind.syllogisms.bayesian import tree
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.theories.ranges import OPEN_SCALE
 

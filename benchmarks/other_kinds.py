@@ -7,7 +7,7 @@ import pandas as pd
 import boundedmind as bm
 from benchmarks import timed
 from boundedmind.datasets import fetched
-from boundedmind.tools.readers.kinds import read_any
+from boundedmind.tools.kinds import read_any
 
 COPIES = 3
 TARGET_SECONDS = 60
@@ -17,7 +17,7 @@ def table() -> pd.DataFrame:
     """One row for each public study."""
     rows = []
     for name in fetched.cards():
-        study = read_any(name)
+        _, study = read_any(name, {})
         assert isinstance(study, bm.SelectAll | bm.Estimates)
         trials = study.trials
         copies = [trials.assign(person=trials.person + f" {copy}") for copy in range(COPIES)]

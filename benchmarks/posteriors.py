@@ -13,12 +13,13 @@ import pandas as pd
 
 import boundedmind as bm
 from benchmarks import Pair, timed
-from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, pymc_models, tree
+from boundedmind.inference import posteriors
+from boundedmind.syllogisms.bayesian import conjugate, counting, pymc_models, tree
 from boundedmind.syllogisms.bayesian.posterior import Posterior
 from boundedmind.syllogisms.phm import PARAMETERS
 
-az = mcmc.quietly_import("arviz")
-pm = mcmc.quietly_import("pymc")
+az = posteriors.quietly_import("arviz")
+pm = posteriors.quietly_import("pymc")
 
 UNIT = "effective draws/s"
 N_PARAMETERS = len(PARAMETERS)

@@ -16,7 +16,7 @@ import numpy as np
 import boundedmind as bm
 from benchmarks import Pair, timed
 from benchmarks.posteriors import assert_agree, effective
-from boundedmind.syllogisms.bayesian.mcmc import MIN_ESS
+from boundedmind.inference.posteriors import MIN_ESS
 
 GROUPS = np.array(["a", "b", "c"])
 # Each fit, its target, and whether it is timed again with what the first call compiled.

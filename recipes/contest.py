@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from boundedmind.inference.intervals import trial_interval
 from boundedmind.syllogisms.bundled import load
-from boundedmind.syllogisms.prediction.comparison import Comparison, trial_interval
+from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.entrants import ENTRANTS, lists_answers
 from boundedmind.syllogisms.prediction.habits import habits
 from boundedmind.syllogisms.prediction.predictors import NOISES

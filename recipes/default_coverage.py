@@ -14,7 +14,7 @@ from joblib import Parallel, delayed
 
 from boundedmind import datasets
 from boundedmind.errors import Notice
-from boundedmind.intervals import trial_interval
+from boundedmind.inference.intervals import trial_interval
 from boundedmind.syllogisms.bayesian.planning import pilots
 from boundedmind.syllogisms.fitting.simulation import simulate
 from boundedmind.syllogisms.phm import PARAMETERS
@@ -25,7 +25,7 @@ from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.variants import PHM
 from boundedmind.tools.commands.compare import compare
 from boundedmind.tools.commands.fit import fit
-from boundedmind.tools.html.findings import bootstrap_intervals
+from boundedmind.tools.html.bootstrap import bootstrap_intervals
 from boundedmind.tools.html.raw_rates import raw_differences
 from recipes import Files, Recipe
 from recipes.machinery import few

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from boundedmind.syllogisms.bayesian import POPULATIONS, conjugate, counting, tree
-from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
+from boundedmind.syllogisms.bayesian import conjugate, counting, tree
+from boundedmind.syllogisms.bayesian.hierarchical import POPULATIONS, fit_hierarchical
 from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.fitting.holdout import folds
 from boundedmind.syllogisms.study import Study
 from recipes import Files, Recipe
 from recipes.machinery import few
+from recipes.machinery.integrals import trait_log_likelihood
 
 # This many draws of each chain are stored, for the chapters to simulate people from.
 STORED_DRAWS = 50
@@ -28,7 +29,11 @@ def pooled_log_probability(training: np.ndarray, test: np.ndarray) -> np.ndarray
 def hierarchical_log_probability(posterior: Any, test: np.ndarray) -> np.ndarray:
     """The log probability of each test person's answers, averaged over a population's draws."""
     no_covariates = np.zeros((len(test), 0))
-    by_draw = implications.person_log_likelihood(posterior, no_covariates, test)
+    if "correlation" in posterior:
+        locations = implications.locations(posterior, no_covariates)
+        by_draw = trait_log_likelihood(test, locations, implications.covariances(posterior))
+    else:
+        by_draw = implications.beta_log_likelihood(posterior, no_covariates, test)
     return logsumexp(by_draw, axis=0) - np.log(len(by_draw))
 
 

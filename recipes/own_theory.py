@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, softmax
 
+from boundedmind.inference.posteriors import quietly_import
 from boundedmind.syllogisms import logic, phm
 from boundedmind.syllogisms.bayesian.hierarchical import fit_hierarchical
-from boundedmind.syllogisms.bayesian.mcmc import quietly_import
 from boundedmind.syllogisms.bayesian.posterior import Posterior
 from boundedmind.syllogisms.fitting.holdout import mean_interval
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS, Syllogism

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from boundedmind.intervals import trial_interval
+from boundedmind.inference.intervals import trial_interval
 from boundedmind.syllogisms.fitting.holdout import folds
 from boundedmind.syllogisms.prediction.interface import Predictor
 from boundedmind.syllogisms.sets.fitting import SetFit

@@ -18,26 +18,15 @@ START = "import os, signal, sys; signal.signal(signal.SIGINT, signal.default_int
 # The signal comes when the real sampler has started, however fast this machine is.
 WHILE_SAMPLING = """
     from threading import Timer
-    from boundedmind.progress import Progress
+    from tqdm import tqdm
 
     timer = Timer(1, os.kill, [os.getpid(), signal.SIGINT])
 
-    def show(bar, done, total):
-        if done and timer.ident is None:
+    def update(bar, steps):
+        if steps and timer.ident is None:
             timer.start()
 
-    Progress.show = show
-"""
-# A pooled fit by NUTS runs a compiled PyMC model, which shows no progress of ours.
-WHILE_PYMC_SAMPLES = """
-    from threading import Timer
-    from boundedmind.syllogisms.bayesian.mcmc import Sampler
-
-    def sample(*arguments, real=Sampler._sample):
-        Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
-        return real(*arguments)
-
-    Sampler._sample = sample
+    tqdm.update = update
 """
 
 
@@ -56,21 +45,15 @@ def test_an_interrupt_that_a_library_swallows_is_raised_again():
 
 
 @pytest.mark.parametrize(
-    ("call", "moment", "method"),
-    [
-        ("main()", WHILE_SAMPLING, ["--method=hierarchical"]),
-        ("main(sys.argv[1:])", WHILE_SAMPLING, ["--method=hierarchical"]),
-        ("main(sys.argv[1:])", WHILE_PYMC_SAMPLES, ["--method=bayes", "--sampler=nuts"]),
-    ],
-    ids=["as a command", "with arguments", "pooled"],
+    "call", ["main()", "main(sys.argv[1:])"], ids=["as a command", "with arguments"]
 )
-def test_an_interrupted_fit_leaves_the_old_one(tmp_path, call, moment, method):
+def test_an_interrupted_fit_leaves_the_old_one(tmp_path, call):
     old = tmp_path / "old.nc"
     old.write_text("old")
     ended = run(
-        moment,
+        WHILE_SAMPLING,
         f"from boundedmind.tools.cli import main; sys.exit({call})",
-        arguments=["fit", "rg16", *method, "--draws=20000", f"--save={old}"],
+        arguments=["fit", "rg16", "--method=hierarchical", "--draws=20000", f"--save={old}"],
     )
     assert (ended.returncode, ended.stdout) == (130, "")
     assert "Traceback" not in ended.stderr

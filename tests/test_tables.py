@@ -37,7 +37,7 @@ def test_text_stays_text_and_is_marked():
 
 def test_fits_and_comparisons_show_as_small_tables_in_words():
     point = bm.fit("rg16")._repr_html_()
-    assert "least squares; 139 people" in point and "Copy, given Some (p_I)" in point
+    assert "139 people" in point and "Least squares" in point and "Copy, given Some (p_I)" in point
     assert cells(point) == ["0.642", "0.390", "0.307", "0.291", "0.170", "0.037"]
 
     answers = ["Aac", "NVC", "Iac", "NVC"] * 32

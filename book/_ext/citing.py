@@ -20,9 +20,7 @@ from boundedmind.tools.references import references, software_reference
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORD = "book/citing"
-LIBRARIES = (
-    "numpy scipy pandas pymc nutpie arviz numba scikit-learn statsmodels altair jupyter-book"
-)
+LIBRARIES = "numpy scipy pandas pymc nutpie arviz numba statsmodels altair jupyter-book"
 FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.DOTALL)
 ADDRESS = re.compile(r"https://\S+")
 PLACE_OF_CITATION = "<!-- The citation of the whole book goes here. -->"

@@ -15,8 +15,8 @@ from .sampling.scenes import open_scenes as open_scenes
 from .sampling.settings import Reading as Reading
 from .sampling.world import World as World
 from .syllogisms.bayesian.people.planning import plan as plan
-from .syllogisms.bayesian.posterior import open_fit as open_fit
 from .syllogisms.bayesian.priors import Prior as Prior
+from .syllogisms.bayesian.saved import open_fit as open_fit
 from .syllogisms.bundled import load as load
 from .syllogisms.prediction.entrants import AsPredictor as AsPredictor
 from .syllogisms.prediction.entrants import AsTheory as AsTheory

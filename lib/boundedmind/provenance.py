@@ -68,20 +68,3 @@ class Provenance:
         """The record that `to_dict` wrote."""
         sequences: dict[str, Any] = {name: tuple(values[name]) for name in ("files", "assumed")}
         return cls(**{**values, **sequences})
-
-
-def lead_text(provenance: Provenance | None, text: str) -> str:
-    """A result for the terminal, after what was read."""
-    return text if provenance is None else f"{provenance}\n\n{text}"
-
-
-def lead_json(provenance: Provenance | None, values: dict[str, Any]) -> dict[str, Any]:
-    """A result for JSON, after what was read."""
-    return values if provenance is None else {"read": provenance.to_dict(), **values}
-
-
-def lead_sentences(provenance: Provenance | None) -> list[str]:
-    """What a notebook says above a result. Of a bundled study, the caption says enough."""
-    if provenance is None or not (provenance.files or provenance.columns):
-        return []
-    return provenance.sentences()

@@ -1,6 +1,6 @@
 """Tables for readers: counts without decimals, and a tiny p-value said to be tiny."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -29,16 +29,6 @@ def as_html(table: pd.DataFrame, caption: str | None = None) -> str:
     if caption is None:
         return html
     return html.replace("<thead>", f"<caption>{escape(caption)}</caption><thead>", 1)
-
-
-def result_as_html(
-    tables: Mapping[str, pd.DataFrame], notices: Iterable[str], lead: Sequence[str] = ()
-) -> str:
-    """Any leading sentences, tables under their captions, and then each notice as a paragraph."""
-    parts = [f"<p>{escape(' '.join(lead))}</p>"] if lead else []
-    parts += [as_html(table, caption) for caption, table in tables.items()]
-    parts += [f"<p>Note: {escape(notice)}</p>" for notice in notices]
-    return "\n".join(parts)
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -35,12 +35,12 @@ def test_tallies_and_pooled_counts_give_one_likelihood():
     assert by_person == pytest.approx((study.counts() * logs).sum(axis=None))
 
 
-def test_names_and_aliases_are_in_lower_case_and_do_not_clash():
-    names = [*datasets.cards(), *datasets.aliases()]
+def test_names_are_in_lower_case_and_do_not_clash():
+    names = list(datasets.cards())
     assert len({name.lower() for name in names}) == len(names)
     assert all(name == name.lower() for name in names)
     assert set(datasets.cards()) == {file.stem for file in datasets.DATA.glob("studies/*.toml")}
-    assert load("Ragni2016").name == "rg16"
+    assert load("RG16").name == "rg16"
 
 
 def test_everybody_answered_all_64_syllogisms_in_each_sitting():
@@ -82,12 +82,10 @@ def add_study(tmp_path, monkeypatch):
 
 def test_a_new_table_needs_only_its_card(add_study):
     card = """
-        aliases = ["novel"]
         format = { layout = "table", figures = "scholastic", percentages = true, separator = ";" }
     """
     add_study(card, "code;N;O;E;I;A\nAA1;10;0;0;30;60")
     assert datasets.cards()["new"] == {"source": "new.csv"}
-    assert datasets.aliases()["novel"] == "new"
     shares = tables.published("new").set_index(["syllogism", "answer"]).share
     assert shares["AA2"].to_dict() == {"A": 0.6, "I": 0.3, "E": 0, "O": 0, "NVC": 0.1}
 

@@ -177,7 +177,7 @@ def test_the_general_walk_follows_the_same_matrix_as_the_compiled_one(proposal, 
     members = Query("table", "c").members(model)
     first = np.tile(space[9], (20_000, 1))
     steps = np.full(20_000, 5)
-    hits, last = chains.walk(model, "table", first, steps, members[None], rng, Reading(proposal))
+    hits, last = World.walk(model, "table", first, steps, members[None], rng, Reading(proposal))
 
     expected = metropolis.expected_judgments(matrix, members[space].any(axis=1) * 1.0, 5)[-1, 9]
     assert hits.mean() / 5 == pytest.approx(expected, abs=0.01)

@@ -6,7 +6,8 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import entropy
 
 from boundedmind import InputError, fit_scenes, open_scenes
-from boundedmind.sampling.scenes import ade20k
+from boundedmind.sampling.scenes import SceneModel, ade20k
+from boundedmind.sampling.settings import Reading
 
 KINDS = [["bed", "lamp", "Pillow "], ["car", "road", "sign"]]
 
@@ -61,3 +62,14 @@ def test_judge(command, refusal):
     assert "second question" in refusal(*question, "--reuse", "samples")
     assert "at least one sample" in refusal(*question, "--samples", 0)
     assert "No object" in refusal("judge", "--cue", "table", "--letters", "7")
+
+
+def test_a_subclass_with_its_own_score_is_not_walked_by_the_compiled_kernel(rng):
+    class OnlyTheFirst(SceneModel):
+        def log_score(self, cue, hypotheses):
+            return -50.0 * hypotheses.sum(axis=1)
+
+    world = OnlyTheFirst(("a", "b"), np.ones(1), np.array([[0.01, 0.99]]), np.ones(2))
+    starts = np.ones((20, 1), dtype=int)
+    _, last = world.walk("a", starts, np.full(20, 50), np.eye(2, dtype=bool), rng, Reading())
+    assert not last.any()

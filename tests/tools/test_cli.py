@@ -1,15 +1,24 @@
 import subprocess
 import sys
+from inspect import signature
+from pathlib import Path
 
 import pytest
 
 import boundedmind as bm
-from boundedmind.errors import listing
+from boundedmind.sampling.networks import LEAK
 from boundedmind.sampling.reuse import SCHEMES
 from boundedmind.sampling.settings import SAMPLES
+from boundedmind.syllogisms.bayesian.hierarchical import POPULATIONS
+from boundedmind.syllogisms.bayesian.planning.population import CHANGE_SPREAD
+from boundedmind.syllogisms.bayesian.pooled import DEFAULT_DRAWS
 from boundedmind.syllogisms.fitting.point_estimates import ESTIMATORS
+from boundedmind.syllogisms.prediction.predictors import NOISES
+from boundedmind.syllogisms.study import ROW_TREATMENTS
+from boundedmind.syllogisms.task import NUMBERINGS
 from boundedmind.tools import cli
-from boundedmind.tools.options import for_data, for_fit
+from boundedmind.tools.commands.plan import POWER, TRIALS
+from boundedmind.tools.options import COMMANDS, READING
 
 HEAVY = {"pymc", "numba", "altair", "arviz", "xarray"}
 
@@ -57,43 +66,45 @@ def test_a_point_fit_loads_nothing_heavy():
     loaded = modules_loaded_by("from boundedmind.tools.cli import main; main(['fit', 'rg16'])")
     assert "boundedmind.tools.commands.fit" in loaded
     assert not HEAVY & loaded
-
-
-def test_the_list_of_commands_loads_not_even_numpy():
-    loaded = modules_loaded_by("from boundedmind.tools.cli import parser; parser([]).format_help()")
-    assert "numpy" not in loaded
-
-
-def test_help_lists_the_librarys_own_choices(capsys):
-    assert ",".join(ESTIMATORS) in help_on("fit", capsys)
-    on_judge = help_on("judge", capsys)
-    assert all(scheme in on_judge for scheme in SCHEMES)
-
-
-@pytest.mark.parametrize(
-    ("offered", "options"),
-    [
-        (for_fit.SAMPLERS, {"method": "bayes", "sampler": "?"}),
-        (for_fit.POPULATIONS, {"method": "hierarchical", "population": "?"}),
-        (for_data.NUMBERINGS, {"figures": "?"}),
-        (for_fit.ANSWER_COUNTS, {"answers": 7}),
-    ],
-)
-def test_the_choices_on_offer_are_those_that_the_library_takes(offered, options):
-    with pytest.raises(bm.InputError) as refused:
-        bm.fit("rg16", **options)
-    assert f"Use {listing(offered)}." in str(refused.value)
-
-
-def test_the_whole_parser_knows_the_options_of_every_command():
-    parse = cli.parser().parse_args
-    assert parse(["fit", "rg16"]).method == "rmse"
-    assert parse(["compare", "rg16", "--models", "phm, logic"]).models == ["phm", "logic"]
-    assert parse(["report", "rg16"]).output == "report.html"
-    assert parse(["judge", "--cue", "table"]).samples == SAMPLES
-    assert parse(["claims", "--json"]).json
+    assert not [name for name in loaded if name.startswith(("boundedmind.sampling", "scipy.stats"))]
 
 
 def test_the_stored_claims_load_nothing_heavy():
     loaded = modules_loaded_by("from boundedmind.tools.cli import main; main(['claims'])")
-    assert not (HEAVY | {"statsmodels", "sklearn"}) & loaded
+    assert not (HEAVY | {"statsmodels"}) & loaded
+
+
+def test_help_loads_not_even_numpy():
+    at_exit = "import atexit; atexit.register(lambda: print(*sys.modules))"
+    code = f"{at_exit}; from boundedmind.tools.cli import main; main(['fit', '--help'])"
+    assert "numpy" not in modules_loaded_by(code)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("fit", [*ESTIMATORS, *POPULATIONS, *DEFAULT_DRAWS, *NUMBERINGS, *ROW_TREATMENTS]),
+        ("compare", NOISES),
+        ("judge", [*SCHEMES, f"default: {SAMPLES}", f"default: {LEAK}"]),
+        ("plan", [f"default: {POWER}", f"else {CHANGE_SPREAD}", ",".join(map(str, TRIALS))]),
+    ],
+)
+def test_help_lists_the_librarys_own_choices_and_defaults(capsys, command, words):
+    shown = " ".join(help_on(command, capsys).split())
+    assert [word for word in words if word not in shown] == []
+
+
+@pytest.mark.parametrize("command", ["fit", "compare", "report", "judge"])
+def test_every_option_is_an_argument_of_the_commands_function(command):
+    _, options = COMMANDS[command]
+    assert set(options) - set(READING) <= set(signature(getattr(bm, command)).parameters)
+    assert set(READING) <= set(signature(bm.read).parameters)
+
+
+def test_the_core_loads_only_numpy_scipy_and_pandas():
+    package = Path(bm.__file__).parent
+    files = [*package.glob("syllogisms/[a-z]*.py"), *package.glob("sampling/[a-z]*.py")]
+    core = ", ".join(f"boundedmind.{file.parent.name}.{file.stem}" for file in files)
+    allowed = modules_loaded_by("import lazy_loader, numpy, pandas, scipy.special")
+    packages = {name.partition(".")[0] for name in modules_loaded_by(f"import {core}") - allowed}
+    assert packages - sys.stdlib_module_names <= {"boundedmind", "scipy"}

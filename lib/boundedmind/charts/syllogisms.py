@@ -7,7 +7,6 @@ import pandas as pd
 
 from boundedmind.charts.basic import finish, in_order, scatter
 from boundedmind.charts.theme import BLUE, COLOURS, GREY, RED, colour_scale
-from boundedmind.released import moved_from
 from boundedmind.syllogisms.fitting.result import Fit
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import NVC, SENTENCES, Syllogism, in_words, undirected
@@ -140,6 +139,3 @@ def _colour_by_name(quantifiers: list[str]) -> alt.Color:
     )
     legend = alt.Legend(title=None, columns=LEGEND_COLUMNS, symbolOpacity=1)
     return alt.Color("Quantifier:N", scale=scale, legend=legend)
-
-
-__getattr__ = moved_from(__name__)

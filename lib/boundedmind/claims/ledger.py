@@ -13,7 +13,6 @@ import pandas as pd
 from boundedmind import datasets
 from boundedmind.claims import display, reported
 from boundedmind.claims.conclusions import Finding, all_findings
-from boundedmind.claims.reported import paper as paper
 from boundedmind.claims.verdicts import Claim, judge
 from boundedmind.errors import InputError, choose
 

@@ -9,7 +9,6 @@ from boundedmind import datasets
 from boundedmind.claims.experiments import SIGN
 from boundedmind.claims.ledger import Values, computes
 from boundedmind.claims.reported import given
-from boundedmind.released import moved_from
 from boundedmind.sampling.experiments import effects
 from boundedmind.sampling.experiments.analysis import UNPACKED
 from boundedmind.sampling.experiments.designs import on_our_scale, queries, stimuli
@@ -184,6 +183,3 @@ def _drawn_effect(scheme: str, framing: str, samples: int) -> float:
     curves = datasets.table("read_off_figure2").replace({"scheme": {"sample": "samples"}})
     points = curves.set_index(["scheme", "varied", "framing", "n_samples"]).absolute_effect
     return float(points[scheme, "q1", framing, samples])
-
-
-__getattr__ = moved_from(__name__)

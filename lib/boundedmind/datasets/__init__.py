@@ -13,7 +13,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1] / "data"
 
 # These parts of a card's file tell the library how to find and read the study. The rest are facts.
-_INSTRUCTIONS = ("aliases", "format", "download")
+_INSTRUCTIONS = ("format", "download")
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,6 @@ def toml(name: str) -> dict[str, Any]:
 def cards() -> dict[str, dict[str, Any]]:
     """Each bundled study's source, credit, licence, size and known faults."""
     return toml("cards")["studies"]
-
-
-def aliases() -> dict[str, str]:
-    """The bundled study that each of their other names stands for."""
-    studies = {}
-    for study, card in _card_files().items():
-        for alias in card.get("aliases", []):
-            studies[alias] = study
-    return studies
 
 
 def source_format(study: str) -> SourceFormat:

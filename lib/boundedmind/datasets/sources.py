@@ -1,12 +1,15 @@
 """Source files, which are never shipped: fetched on request and checked against their SHA-256."""
 
 import os
+import warnings
 from pathlib import Path
-
-import pooch
 
 from boundedmind.datasets import toml
 from boundedmind.errors import InputError, choose
+
+# In a notebook without ipywidgets, this import warns about a progress bar that we never show.
+with warnings.catch_warnings(action="ignore"):
+    import pooch
 
 UPSTREAM = "https://raw.githubusercontent.com"
 

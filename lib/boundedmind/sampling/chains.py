@@ -1,4 +1,4 @@
-"""Judging a query by a few samples: where the chains start, how they walk, and what they count.
+"""Judging a query by a few samples: where the chains start, and what they count.
 
 Nothing here knows what a hypothesis is. That is left to the `World`.
 """
@@ -9,11 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from boundedmind.errors import InputError
-from boundedmind.released import moved_from
 from boundedmind.sampling.queries import Query
-from boundedmind.sampling.scenes import SceneModel
 from boundedmind.sampling.settings import DEFAULT, Reading
-from boundedmind.sampling.world import Cue, World
+from boundedmind.sampling.world import World
 
 
 class Run(NamedTuple):
@@ -73,39 +71,6 @@ def chain_lengths(samples: int, chains: int) -> np.ndarray:
     return lengths
 
 
-def walk(
-    model: World,
-    cue: Cue,
-    hypotheses: np.ndarray,
-    steps: np.ndarray,
-    members: np.ndarray,
-    rng: np.random.Generator,
-    reading: Reading = DEFAULT,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Metropolis–Hastings (eq. 4) in any world, for many chains side by side.
-
-    Each row of `hypotheses` takes its own number of `steps`. The results are how many of its
-    samples fall in each set of `members` (chains × sets), and where it ended.
-    """
-    hypotheses = hypotheses.copy()
-    scores = model.log_score(cue, hypotheses)
-    hits = np.zeros((len(hypotheses), len(members)), dtype=int)
-    for step in range(steps.max()):
-        proposal = model.propose(hypotheses, rng, reading)
-        proposed_scores = model.log_score(cue, proposal.hypotheses)
-
-        # A chain that starts at an impossible hypothesis takes any way out.
-        log_uniform = np.log1p(-rng.random(len(hypotheses)))
-        is_accepted = log_uniform + scores <= proposed_scores + proposal.log_ratio
-        is_running = step < steps
-        moves = is_accepted & is_running
-        hypotheses[moves] = proposal.hypotheses[moves]
-        scores[moves] = proposed_scores[moves]
-
-        hits[is_running] += _satisfied(model, hypotheses[is_running], members)
-    return hits, hypotheses
-
-
 def sample(
     model: World,
     query: Query,
@@ -133,37 +98,10 @@ def sample(
     first = begin.reshape(people * chains, -1)
     lengths = np.tile(chain_lengths(samples, chains), people)
     steps = np.maximum(lengths - 1, 0) if reading.count_start else lengths
-    if type(model) is SceneModel:
-        hits, last = _compiled_walk(model, query.cue, first, steps, members, rng, reading)
-    else:
-        hits, last = walk(model, query.cue, first, steps, members, rng, reading)
+    hits, last = model.walk(query.cue, first, steps, members, rng, reading)
     if reading.count_start:
         has_samples = lengths > 0
-        hits[has_samples] += _satisfied(model, first[has_samples], members)
+        hits[has_samples] += model.satisfied(first[has_samples], members)
 
     hits_by_person = hits.reshape(people, chains, len(members)).sum(axis=1)
     return Run(shares=hits_by_person.T / samples, last=last.reshape(begin.shape))
-
-
-def _compiled_walk(
-    model: SceneModel,
-    cue: Cue,
-    hypotheses: np.ndarray,
-    steps: np.ndarray,
-    members: np.ndarray,
-    rng: np.random.Generator,
-    reading: Reading,
-) -> tuple[np.ndarray, np.ndarray]:
-    """A fast path for scenes, which tests hold to the same distribution as `walk`."""
-    from boundedmind.sampling.engine.kernel import run_chains  # Numba is slow to import
-
-    weights = model.topics_given(cue)
-    return run_chains(weights, model.topics, hypotheses, steps, members, rng, reading.proposal)
-
-
-def _satisfied(model: World, hypotheses: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """Whether a hypothesis holds an object that a query asks about, as hypotheses × queries."""
-    return np.column_stack([model.holds(hypotheses, asked) for asked in members])
-
-
-__getattr__ = moved_from(__name__)

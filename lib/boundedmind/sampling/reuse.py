@@ -7,7 +7,6 @@ from itertools import compress
 
 import numpy as np
 
-from boundedmind.released import moved_from
 from boundedmind.sampling.chains import Run, sample
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.settings import DEFAULT, SAMPLES, Reading
@@ -120,5 +119,3 @@ SCHEMES: dict[str, Scheme] = {
     "anchoring": anchoring,
     "continue": continue_chain,
 }
-
-__getattr__ = moved_from(__name__)

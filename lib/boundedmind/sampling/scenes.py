@@ -18,7 +18,6 @@ from scipy.special import logsumexp, softmax
 from boundedmind import datasets
 from boundedmind.errors import InputError
 from boundedmind.files import writing
-from boundedmind.released import moved_from
 from boundedmind.sampling.settings import Reading
 from boundedmind.sampling.world import Cue, Proposal, World, observations, plain
 
@@ -39,6 +38,11 @@ class SceneModel(World):
     seen: np.ndarray
     synonyms: Mapping[str, str] = field(default_factory=dict)
     noun: ClassVar[str] = "object of the scene model"
+
+    def __init_subclass__(cls) -> None:
+        """The compiled walk knows only this world's own score and proposal."""
+        if "walk" not in vars(cls):
+            cls.walk = World.walk  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
         return f"<SceneModel: {len(self.objects)} objects, {len(self.weights)} topics>"
@@ -96,6 +100,21 @@ class SceneModel(World):
         place = rng.integers(k, size=(chains, 1))
         return Proposal(np.where(np.arange(k) == place, redrawn, hypotheses))
 
+    def walk(
+        self,
+        cue: Cue,
+        hypotheses: np.ndarray,
+        steps: np.ndarray,
+        members: np.ndarray,
+        rng: np.random.Generator,
+        reading: Reading,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The same walk as any world's, compiled. Tests hold both to one distribution."""
+        from boundedmind.sampling.engine.kernel import run_chains  # Numba is slow to import
+
+        weights = self.topics_given(cue)
+        return run_chains(weights, self.topics, hypotheses, steps, members, rng, reading.proposal)
+
     def start(self, examples: np.ndarray, rng: np.random.Generator, reading: Reading) -> np.ndarray:
         """The examples, with random objects in the places that are left."""
         named = examples[:, : reading.k]
@@ -135,8 +154,6 @@ def open_scenes(path: str | Path) -> SceneModel:
     >>> bool(beside_a_car["road"] > beside_a_car["bed"])
     True
     """
-    if Path(path) == datasets.DATA / "scene_model.json":  # its place in the first release
-        path = datasets.path("scene_model.json")
     try:
         saved = json.loads(Path(path).read_text(encoding="utf-8"))
         newer = saved["format_version"] > FORMAT_VERSION
@@ -160,6 +177,3 @@ def open_scenes(path: str | Path) -> SceneModel:
 def ade20k() -> SceneModel:
     """The bundled model, fitted to the photographs of ADE20K (Zhou et al., 2017)."""
     return open_scenes(datasets.path("scene_model.json"))
-
-
-__getattr__ = moved_from(__name__)

@@ -59,6 +59,42 @@ class World(ABC):
     def holds(self, hypotheses: np.ndarray, members: np.ndarray) -> np.ndarray:
         """Whether each hypothesis holds any of the objects that `members` marks."""
 
+    def walk(
+        self,
+        cue: Cue,
+        hypotheses: np.ndarray,
+        steps: np.ndarray,
+        members: np.ndarray,
+        rng: np.random.Generator,
+        reading: Reading,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Metropolis–Hastings (eq. 4), for many chains side by side.
+
+        Each row of `hypotheses` takes its own number of `steps`. The results are how many of its
+        samples fall in each set of `members` (chains × sets), and where it ended.
+        """
+        hypotheses = hypotheses.copy()
+        scores = self.log_score(cue, hypotheses)
+        hits = np.zeros((len(hypotheses), len(members)), dtype=int)
+        for step in range(steps.max()):
+            proposal = self.propose(hypotheses, rng, reading)
+            proposed_scores = self.log_score(cue, proposal.hypotheses)
+
+            # A chain that starts at an impossible hypothesis takes any way out.
+            log_uniform = np.log1p(-rng.random(len(hypotheses)))
+            is_accepted = log_uniform + scores <= proposed_scores + proposal.log_ratio
+            is_running = step < steps
+            moves = is_accepted & is_running
+            hypotheses[moves] = proposal.hypotheses[moves]
+            scores[moves] = proposed_scores[moves]
+
+            hits[is_running] += self.satisfied(hypotheses[is_running], members)
+        return hits, hypotheses
+
+    def satisfied(self, hypotheses: np.ndarray, members: np.ndarray) -> np.ndarray:
+        """Whether a hypothesis holds an object that a query asks about, as hypotheses × queries."""
+        return np.column_stack([self.holds(hypotheses, asked) for asked in members])
+
     def exact(self, cue: Cue, members: np.ndarray, k: int) -> float:
         """The true probability of any of the objects that `members` marks."""
         raise NoExactAnswer("This world has no exact answers.")

@@ -7,11 +7,9 @@ import pandas as pd
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose
 from boundedmind.syllogisms.statements import BETWEEN_PREMISES, read_conclusion, read_premises
-from boundedmind.syllogisms.statements import CCOBRA_QUANTIFIERS as CCOBRA_QUANTIFIERS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NVC
 
-ALIASES = datasets.aliases()
 # The studies in Table 2 of Elflein & Ragni (2018).
 TABLE_2 = ("bbj95", "jb84-3", "js78-2a", "js78-2b", "rg16")
 # What we keep of a source's trials. Other columns, such as correctness, give the answer away.
@@ -20,7 +18,7 @@ TRIAL_COLUMNS = ("person", "sitting", "syllogism", "answer", "gender", "age")
 
 def is_bundled(name: str) -> bool:
     """Whether `load` knows this name."""
-    return _card_name(name) in datasets.cards()
+    return name.lower() in datasets.cards()
 
 
 def load(name: str, *, rows: str | None = None, trials: bool = False) -> Study:
@@ -31,7 +29,7 @@ def load(name: str, *, rows: str | None = None, trials: bool = False) -> Study:
     >>> load("rg16")
     <Study rg16: 139 people, 64 syllogisms, 9 answers>
     """
-    name = _card_name(name)
+    name = name.lower()
     choose(name, datasets.cards(), "a bundled study")
     if trials:
         return Study.from_trials(name, _source_trials(name))
@@ -49,11 +47,6 @@ def load(name: str, *, rows: str | None = None, trials: bool = False) -> Study:
 def has_trials(name: str) -> bool:
     """Whether the source of a bundled study holds single trials, instead of a pooled table."""
     return "sittings" in datasets.cards()[name]
-
-
-def _card_name(name: str) -> str:
-    """The name of a study's card, from any of its names in any case."""
-    return ALIASES.get(name.lower(), name.lower())
 
 
 def _published_study(name: str) -> Study:

@@ -5,12 +5,12 @@ uses, "Some not;artists;bakers". `task.in_words` goes the other way.
 """
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from boundedmind.errors import InputError
 from boundedmind.syllogisms.task import FIGURES
+from boundedmind.texts import folded
 
 CCOBRA_QUANTIFIERS = {"All": "A", "Some": "I", "No": "E", "Some not": "O"}
 # Every word that we take for a quantifier, as `folded` writes it.
@@ -53,11 +53,6 @@ class _Phrases(NamedTuple):
     subject: str
     predicate: str
     negated: bool
-
-
-def folded(text: str) -> str:
-    """Text for comparing: in lower case, and with full-width letters as plain ones."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def plain_words(text: str) -> str:

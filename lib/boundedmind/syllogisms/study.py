@@ -1,16 +1,15 @@
 """What people answered: a pooled table, and single trials or tallies where they are known."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import prod
 
 import numpy as np
 import pandas as pd
 
-from boundedmind.errors import InputError, choose, listing
+from boundedmind.errors import InputError, choose
 from boundedmind.provenance import Provenance
 from boundedmind.syllogisms import phm
-from boundedmind.syllogisms.statements import folded
 from boundedmind.syllogisms.task import (
     ANSWER_COUNTS,
     ANSWERS,
@@ -20,6 +19,7 @@ from boundedmind.syllogisms.task import (
     fold_directions,
     undirected,
 )
+from boundedmind.trials import Trials
 
 ROW_TREATMENTS = ("as_is", "renormalise", "nvc_remainder")
 # A share times a total may just miss the whole number that it came from. Rounding restores it.
@@ -44,7 +44,7 @@ def mood_and_kind(syllogism: Syllogism, answer: str) -> tuple[str, str]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study:
+class Study(Trials):
     """One set of answers.
 
     table
@@ -76,6 +76,8 @@ class Study:
     notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
     renamed: Mapping[str, str] = field(default_factory=dict)
+
+    RESPONSES = ("answer",)
 
     def __post_init__(self) -> None:
         choose(self.rows, ROW_TREATMENTS, "a treatment of rows")
@@ -170,47 +172,13 @@ class Study:
         person_tallies = self.tallies.groupby("person", sort=False).sum()
         return person_tallies.index, _spread_over_cells(person_tallies)
 
-    def split(self, by: str | Sequence[str]) -> dict[str, "Study"]:
-        """One study for each label in a column of the trials, or each combination in several."""
-        labels = self.labels(by)
-        assert self.trials is not None
-        columns = ", ".join(self.grouping(by))
-        groups = {}
-        for label, trials in self.trials.groupby(labels, sort=False):
-            group = Study.from_trials(f"{self.name} ({columns} = {label})", trials)
-            groups[str(label)] = replace(group, renamed=self.renamed)
-        return groups
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The user's headers that go by another label among the trials."""
+        return self.renamed
 
-    def labels(self, by: str | Sequence[str]) -> pd.Series:
-        """Each trial's group as text, such as "control, late" for two columns."""
-        first, *others = (self.column(name).astype(object).map(str) for name in self.grouping(by))
-        return first.str.cat(others, sep=", ") if others else first
-
-    def grouping(self, by: str | Sequence[str] | None) -> list[str]:
-        """The columns that `by` names. Commas part them, unless a header has the comma."""
-        names: list[str] = []
-        for text in [by] if isinstance(by, str) else by or []:
-            is_one = text in self.renamed or (self.trials is not None and text in self.trials)
-            names += [text] if is_one else [name.strip() for name in text.split(",")]
-        return list(dict.fromkeys(names))
-
-    def column(self, name: str) -> pd.Series:
-        """A column of the trials, such as a group label, by our name for it or by its header."""
-        if self.trials is None:
-            raise InputError(f'{self.name} holds pooled answers, so it has no column "{name}".')
-        # Groups made of the answers themselves would differ by construction.
-        labels = {label: label for label in self.trials if label != "answer"}
-        labels = {
-            header: label for header, label in self.renamed.items() if label in labels
-        } | labels
-        if name in labels:
-            return self.trials[labels[name]]
-        for header, label in labels.items():
-            if folded(header).split() == folded(name).split():
-                return self.trials[label]
-        if self.renamed.get(name, name) == "answer":
-            raise InputError(f'"{name}" holds the answers themselves. Use {listing(labels)}.')
-        raise InputError(f'{self.name} has no column "{name}". Use {listing(labels)}.')
+    def _part(self, name: str, trials: pd.DataFrame) -> "Study":
+        return replace(Study.from_trials(name, trials), renamed=self.renamed)
 
     def _check_answers(self, answers: int) -> None:
         """Refuse a number of answers that this study cannot give."""

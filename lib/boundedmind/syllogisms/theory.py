@@ -7,7 +7,7 @@ chart and comparison takes it from there.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,10 @@ from boundedmind.errors import InputError, listing
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.theories import ranges as ranges_of_parameters
 from boundedmind.syllogisms.theories import returns
-from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.theories.ranges import Range
-from boundedmind.syllogisms.theories.translation import model_of_function
+
+if TYPE_CHECKING:
+    from boundedmind.syllogisms.theories.model import Model
 
 Function = Callable[[Syllogism, Mapping[str, Any]], Any]
 
@@ -67,8 +68,10 @@ class Theory:
             columns=pd.Index(self.answers, name="answer"),
         )
 
-    def model(self, answers: int = 5) -> Model:
+    def model(self, answers: int = 5) -> "Model":
         """The theory in the form that the fitters use. Nine answers can be folded into five."""
+        from boundedmind.syllogisms.theories.translation import model_of_function
+
         if answers > len(self.answers):
             raise InputError(
                 f"{self.name} does not tell the two directions of a conclusion apart. Use five "

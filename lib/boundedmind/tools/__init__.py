@@ -1,5 +1,6 @@
-"""The edge of the library: commands, and all that serves the files of users."""
+"""All that serves users' own files.
 
-from boundedmind.released import moved_from
-
-__getattr__ = moved_from(__name__)
+`cli` reads the `options` of a command and calls its function in `commands/`. That has the data
+read by `readers/`, and hands the study to its record in `kinds/`. `html/` writes the reports, and
+`ccobra/` runs our predictors in the field's benchmark.
+"""

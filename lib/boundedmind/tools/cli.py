@@ -1,44 +1,25 @@
-"""The `boundedmind` command. Each subcommand is a thin call of a Python function.
+"""The `boundedmind` command. Each subcommand is a thin call of a function in `commands/`."""
 
-The functions are in `commands/`, and the options that go to them are in `options/`.
-"""
-
-import argparse
 import json
 import signal
 import sys
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
-from importlib import import_module
-from typing import Any, NamedTuple
+from inspect import Parameter, Signature
+from typing import Any
+
+import typer
 
 import boundedmind
 from boundedmind.errors import InputError, Notice, choose
 from boundedmind.interrupts import SIGNALLED, ending_at_once
-from boundedmind.released import moved_from
+from boundedmind.tools.options import COMMANDS, JSON, REQUIRED
 
 SUCCESS = 0
 BAD_INPUT = 2
 INTERRUPTED = SIGNALLED + signal.SIGINT
 OUT_OF_MEMORY = "There is not enough memory for this. Ask for fewer draws, people or models."
-
-
-class Command(NamedTuple):
-    """What a command is for, and the module of `options/` that adds its options, if it has any."""
-
-    purpose: str
-    options: str | None = None
-
-
-COMMANDS = {
-    "fit": Command("Fit a model of syllogisms or of probability judgments.", "for_fit"),
-    "compare": Command("Score models on held-out people or blocks.", "for_compare"),
-    "report": Command("Write a report on syllogisms or on judgments.", "for_report"),
-    "plan": Command("Find the people and the syllogisms that a study needs.", "for_plan"),
-    "judge": Command("Simulate a probability judgment from a few samples.", "for_judge"),
-    "claims": Command("Set every claim of the papers beside our own value.", "for_claims"),
-}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -55,9 +36,15 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _answer(arguments: list[str]) -> int:
     """Print the result of a command, or why there is none, and return the exit status."""
-    options = vars(parser(_command_asked_for(arguments)).parse_args(arguments))
-    command = options.pop("command")
-    as_json = options.pop("json")
+    asked: list[tuple[str, dict[str, Any]]] = []
+    try:
+        _application(asked)(arguments, prog_name="boundedmind")
+    except SystemExit:
+        # Typer always ends so. If no command was noted, it has printed its help or a complaint.
+        if not asked:
+            raise
+    ((command, options),) = asked
+    as_json = options.pop("json", False)
     try:
         # Notices are part of the result. Progress bars belong on standard error.
         with redirect_stdout(sys.stderr), warnings.catch_warnings():
@@ -76,22 +63,48 @@ def _answer(arguments: list[str]) -> int:
     return SUCCESS
 
 
-def parser(with_options: Collection[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
-    """All commands, and the options of those in `with_options`.
+def _application(asked: list[tuple[str, dict[str, Any]]]) -> typer.Typer:
+    """The commands. They only note what was `asked`, so that Typer handles none of our errors."""
+    application = typer.Typer(
+        help="Models of bounded reasoning.",
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    application.callback()(_before_any_command)
+    for name, (purpose, options) in COMMANDS.items():
 
-    A command's options import what the command needs, which can be slow. Leaving out those
-    of the other commands keeps the start quick.
-    """
-    root = argparse.ArgumentParser(prog="boundedmind", description="Models of bounded reasoning.")
-    root.add_argument("--version", action="version", version=boundedmind.__version__)
-    subparsers = root.add_subparsers(dest="command", required=True)
-    for name, command in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=command.purpose, description=command.purpose)
-        subparser.add_argument("--json", action="store_true", help="print one JSON object")
-        if command.options and name in with_options:
-            module = import_module(f"boundedmind.tools.options.{command.options}")
-            module.add_options(subparser)
-    return root
+        def note(command: str = name, /, **values: Any) -> None:
+            asked.append(
+                (command, {key: value for key, value in values.items() if value is not None})
+            )
+
+        parameters = [
+            Parameter(
+                key,
+                Parameter.KEYWORD_ONLY,
+                default=... if key in REQUIRED else None,
+                annotation=kind,
+            )
+            for key, kind in (options | JSON).items()
+        ]
+        note.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        application.command(name, help=purpose)(note)
+    return application
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(boundedmind.__version__)
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, help="print it and exit"
+    ),
+) -> None:
+    """Typer takes the options that stand before a command from this signature."""
 
 
 def run(command: str, options: dict[str, Any]) -> Any:
@@ -99,15 +112,33 @@ def run(command: str, options: dict[str, Any]) -> Any:
     if command == "claims":
         claims = boundedmind.claims
         return claims.check() if options.get("recompute") else claims.stored()
-    if options.get("columns"):
-        options["columns"] = read_columns(options["columns"])
+    options = {
+        name: READERS[name](value) if name in READERS else value for name, value in options.items()
+    }
     if command == "fit":
         options["progress"] = True
-        if options["prior"]:
-            options["prior"] = read_prior(options["prior"])
     # `boundedmind.plan` is the simpler plan for a t test.
     function = getattr(boundedmind, "plan_study" if command == "plan" else command)
     return function(**options)
+
+
+def read_files(paths: list[str]) -> str | list[str] | None:
+    """A single path as itself, since only that can be a bundled study's name."""
+    return paths[0] if len(paths) == 1 else paths or None
+
+
+def read_names(texts: str | list[str]) -> list[str]:
+    """A list that is written with commas, in one option or in several."""
+    text = texts if isinstance(texts, str) else ",".join(texts)
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def read_trials(texts: list[str]) -> list[int]:
+    """A list of whole numbers."""
+    try:
+        return [int(number) for number in read_names(texts)]
+    except ValueError:
+        raise InputError(f"--trials {','.join(texts)}: write whole numbers, as in 32,64.") from None
 
 
 def read_prior(settings: list[str]) -> "boundedmind.Prior":
@@ -137,10 +168,17 @@ def read_columns(settings: list[str]) -> dict[str, str]:
     return headers
 
 
-def _command_asked_for(arguments: list[str]) -> list[str]:
-    """The first argument that is no option, in a list that is empty if there is none."""
-    words = [argument for argument in arguments if not argument.startswith("-")]
-    return words[:1]
+# The options whose text the library's functions do not take as it is.
+READERS: dict[str, Callable[[Any], Any]] = {
+    "data": read_files,
+    "pilot": read_files,
+    "models": read_names,
+    "covariates": read_names,
+    "parameters": read_names,
+    "trials": read_trials,
+    "prior": read_prior,
+    "columns": read_columns,
+}
 
 
 def _print_text(text: str) -> None:
@@ -154,6 +192,3 @@ def _print_json(result: Any) -> None:
     for notice in getattr(result, "notices", ()):
         print(f"Note: {notice}", file=sys.stderr)
     print(json.dumps(result.to_dict(), allow_nan=False))
-
-
-__getattr__ = moved_from(__name__)

@@ -2,14 +2,13 @@
 
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS
 from boundedmind.syllogisms.table import Table
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
 from boundedmind.syllogisms.theories.model import Model
@@ -58,6 +57,8 @@ def for_comparing(models: Any) -> Any:
     """The models of a comparison by name, with those in files loaded."""
     if models is None:
         return None
+    if isinstance(models, Sized) and not len(models):
+        raise InputError("Name at least one model, or leave out --models.")
     if isinstance(models, Mapping):
         return {name: _loaded(model) for name, model in models.items()}
     is_several = isinstance(models, Iterable) and not isinstance(models, str)
@@ -141,9 +142,7 @@ def _built_in(name: str) -> Any:
     from boundedmind.syllogisms.prediction.entrants import AsTheory
     from boundedmind.syllogisms.prediction.rivals import THEORIES
 
-    # The accounts of judgments never come here, but their misspellings do.
-    names = [*VERSIONS_OF_PHM, *THEORIES, *ACCOUNTS, FROM_A_FILE]
-    choose(name, names, "a theory that can be fitted")
+    choose(name, [*VERSIONS_OF_PHM, *THEORIES, FROM_A_FILE], "a theory of syllogisms")
     return AsTheory(THEORIES[name])
 
 

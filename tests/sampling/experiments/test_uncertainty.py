@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-import boundedmind as bm
 from boundedmind.sampling.experiments.analysis import Analysis
 from boundedmind.sampling.experiments.designs import FRAMINGS
+from boundedmind.sampling.experiments.pairs import Pairs
 from boundedmind.sampling.experiments.uncertainty import over_people
-from boundedmind.tools.html.judgments import describe
+from boundedmind.tools.html import pairs as of_pairs
+from boundedmind.tools.readers.judgments import read_pairs
 
 NO_REUSE = Path(__file__).parents[2] / "inputs/messy/pairs_no_reuse.csv"
 ITEMS = 6
@@ -56,7 +57,7 @@ def test_the_intervals_of_eight_people_cover(rng, table, estimate, truth):
 
 
 def test_a_report_finds_no_reuse_where_only_items_and_people_differ():
-    report = describe(bm.read_judgments(NO_REUSE))
+    report = of_pairs.report(read_pairs(NO_REUSE))
     first_table = next(iter(report.tables))
     slope = report.tables[first_table].iloc[0]
     assert slope.slope == pytest.approx(-0.05, abs=0.005)
@@ -67,15 +68,15 @@ def test_a_report_finds_no_reuse_where_only_items_and_people_differ():
 
     carried = report.tables["carry_over"]
     assert (carried.low * carried.high < 0).all()
-    charts = [part["chart"] for part in report.sections[1].parts if "chart" in part]
+    charts = [figure.chart for figure in report.figures]
     assert sorted(charts[1].data.low) == pytest.approx(sorted(carried.low), abs=1e-3)
 
 
 @pytest.mark.parametrize(("people", "rows"), [(1, 6), (2, 12), (3, 13), (4, 24)])
 def test_a_tiny_study_gets_a_report_with_no_empty_interval(rng, people, rows):
     trials = pairs(rng, people).head(rows)
-    trials.attrs = {"name": "tiny", "notices": []}
-    for table in describe(trials).tables.values():
+    study = Pairs.from_trials("tiny", trials.rename(columns={"participant": "person"}))
+    for table in of_pairs.report(study).tables.values():
         if "low" in table:
             assert not (table.low >= table.high).any()
             assert people > 2 or table.low.isna().all()

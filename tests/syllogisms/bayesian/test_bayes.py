@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from boundedmind import PHM, InputError, Notice, Prior, Study, datasets, fit, open_fit
-from boundedmind.syllogisms.bayesian import calibration, mcmc, tree
+from boundedmind.inference import posteriors
+from boundedmind.syllogisms.bayesian import calibration, tree
 from boundedmind.syllogisms.bayesian.people.populations import Traits
 from boundedmind.syllogisms.fitting import simulation
 from boundedmind.syllogisms.phm import PARAMETERS
@@ -42,14 +43,14 @@ def test_nuts_agrees_with_the_quick_samplers(study, answers):
     one = Study.from_trials("one", study.trials[study.trials.person == "0"])
     options = {"method": "bayes", "answers": answers, "prior": Prior(u=(2, 3), v=(2, 5))}
     nuts, quick = fit(one, sampler="nuts", **options), fit(one, **options)
-    assert mcmc.complaints(nuts.about["diagnostics"]) == []
+    assert posteriors.complaints(nuts.about["diagnostics"]) == []
     gaps = (nuts.summary() - quick.summary()).div(quick.draws.std(), axis=0)
     assert gaps["mean"].abs().max() < 0.06 and gaps.abs().max(axis=None) < 0.25
 
 
 @pytest.mark.xdist_group("trait")  # one worker, so that the model is fitted once
 def test_the_trait_model_recovers_groups_and_people(trait, truth):
-    assert mcmc.complaints(trait.about["diagnostics"]) == []
+    assert posteriors.complaints(trait.about["diagnostics"]) == []
     assert list(trait.groups) == ["01", "1"]
     assert np.allclose(trait.groups["1"].parameters, truth[30:].mean(), atol=0.07)
     effects = trait.population("effect")
@@ -98,11 +99,29 @@ def test_a_fit_saved_in_format_1_still_opens():
     assert len(saved.people()) == 139 * 6 and saved.check().p.item() == 0
 
 
+def test_a_fit_with_effects_on_scores_alone_gains_them_on_the_parameters():
+    saved = open_fit(Path(__file__).parents[2] / "formats/fit-1-effects.nc")
+    result = saved.to_dict()
+    of_arm = saved.effects().loc["arm = b"]
+    assert {row["term"] for row in result["score_effects"]} == {"arm = b", "age"}
+    assert [row["parameter"] for row in result["effects"]] == [*PARAMETERS] * 2
+    assert (of_arm["mean"] - saved.differences()["mean"]["b", "a"]).abs().max() < 0.1
+    assert "a step of 1 standard deviation in age" in repr(saved)
+
+
+def test_a_fit_saved_in_format_3_still_opens():
+    saved = open_fit(Path(__file__).parents[2] / "formats/fit-3.nc")
+    assert saved.to_dict()["differences_unit"] == "people"
+    assert len(saved.differences()) == 6 and len(saved.people()) == 8 * 6
+
+
 def test_a_poor_run_warns_in_plain_words(study):
     with pytest.warns(Notice, match="more draws"):
         result = fit(study, method="bayes", answers=9, draws=20)
     assert "independent" in " ".join(result.to_dict()["notices"])
-    assert "lost its way in 3" in mcmc.complaints({"r_hat": 1, "ess": 999, "divergences": 3})[0]
+    assert (
+        "lost its way in 3" in posteriors.complaints({"r_hat": 1, "ess": 999, "divergences": 3})[0]
+    )
 
 
 def test_the_predictive_check_passes_the_truth_and_fails_people(truth, rng):
@@ -127,7 +146,7 @@ def test_refusals(study, tmp_path):
 def test_stored_runs_converged_and_are_calibrated():
     ranks = datasets.table("calibration")
     for runs in (ranks, datasets.table("hierarchy_diagnostics")):
-        assert not any(mcmc.complaints(run) for run in runs.to_dict("records"))
+        assert not any(posteriors.complaints(run) for run in runs.to_dict("records"))
     tests = ranks.groupby(["population", "quantity"])["rank"].agg(calibration.uniformity)
     assert tests.min() > 0.05 / len(tests)
 

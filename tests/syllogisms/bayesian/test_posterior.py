@@ -10,7 +10,8 @@ from scipy import stats
 from scipy.special import ndtr
 
 from boundedmind import PHM, InputError, Notice, Prior, Study, load, open_fit
-from boundedmind.syllogisms.bayesian import hierarchical, nuts, pooled, posterior, tree
+from boundedmind.inference import nuts
+from boundedmind.syllogisms.bayesian import hierarchical, pooled, posterior, tree
 from boundedmind.syllogisms.phm import PARAMETERS
 
 UNCUT = Prior(max_u=1)

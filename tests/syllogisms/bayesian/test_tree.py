@@ -8,9 +8,9 @@ from scipy import stats
 
 from boundedmind import PHM, load
 from boundedmind.syllogisms.bayesian import counting, likelihood, tree
-from boundedmind.syllogisms.bayesian.people import integrals
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS
+from recipes.machinery import integrals
 
 # With v = 0.25 and u = 0.2, a person reaches theta with probability 0.8 × 0.75 = 0.6.
 Q = np.array([0.9, 0.5, 0.3, 0.1, 0.25, 0.2])

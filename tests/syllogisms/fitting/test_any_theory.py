@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax, xlogy
-from sklearn.linear_model import LogisticRegression
+from statsmodels.api import GLM, families
 
 import boundedmind as bm
 from boundedmind.syllogisms import phm
@@ -43,11 +43,9 @@ def test_a_softmax_has_the_estimates_of_logistic_regression():
         return [concluding / 4] * 4 + [doubting]
 
     counts = bm.load("rg16").counts()
-    figures = [[int(code[2])] for code in counts.index]
-    weights = [*counts.NVC, *counts.drop(columns="NVC").sum(axis=1)]
-    regression = LogisticRegression(C=1e12, tol=1e-10)
-    regression.fit(figures * 2, [1] * 64 + [0] * 64, sample_weight=weights)
-    expected = [regression.intercept_.item(), regression.coef_.item()]
+    predictors = [[1, int(code[2])] for code in counts.index]
+    outcomes = np.column_stack([counts.NVC, counts.drop(columns="NVC").sum(axis=1)])
+    expected = GLM(outcomes, predictors, families.Binomial()).fit().params
     assert bm.fit("rg16", logistic, method="mle").parameters.tolist() == pytest.approx(
         expected, abs=1e-4
     )

@@ -40,11 +40,11 @@ def test_plain_values():
 
 
 def test_the_printed_form():
-    heading, names, estimates, error, note = repr(FIT).splitlines()
+    heading, table, note = repr(FIT).split("\n\n")
     assert heading == "tiny: 20 people, 1,280 trials, 2 answers, method rmse"
-    assert names.split() == ["x", "y"]
-    assert estimates.split() == ["estimate", "0.5000", "-"]
-    assert error == "RMSE 0.1414"
+    title, *rows = table.splitlines()
+    assert title == "Least squares: RMSE 0.1414"
+    assert [row.split() for row in rows] == [["estimate"], ["x", "0.5000"], ["y", "-"]]
     assert note == "Note: Take care."
 
 

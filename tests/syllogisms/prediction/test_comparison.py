@@ -5,14 +5,13 @@ probabilities in `SHARP` when it adapts. The baseline, and "sharp" when it does 
 row for each fold.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from boundedmind.syllogisms.prediction.comparison import Comparison, trial_interval
+from boundedmind.inference.intervals import trial_interval
+from boundedmind.syllogisms.prediction.comparison import Comparison
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
 
@@ -36,10 +35,12 @@ SHARP_LOSS = -np.log([0.82, 1.0, 0.48, 0.25])
 EVEN_LOSS = np.log(5)
 
 
-def comparison_of(rows, fold, results, **columns):
+def comparison_of(rows, fold, results, models=None, **columns):
     trials = pd.DataFrame(rows, columns=["person", "syllogism", "answer", "arm"]).assign(**columns)
     study = Study.from_trials("tiny", trials)
-    return Comparison(study, Sequences.of(study), np.array(fold), tuple(results), results, {})
+    return Comparison.of(
+        study, Sequences.of(study), np.array(fold), models or tuple(results), results
+    )
 
 
 def even(n_trials, n_folds=2):
@@ -139,7 +140,7 @@ def test_the_best_theory_and_its_lead_leave_out_what_is_no_theory(result, theori
     anns = np.tile([0.05, 0.4, 0.05, 0.4, 0.1], (4, 1))
     perfect = np.eye(5)[[0, 4, 1, 3]]
     others = {"even": even(4), "ann's": (anns, None), "habits": (perfect, None)}
-    result = replace(result, models=("habits", *theories), results=result.results | others)
+    result = comparison_of(TRIALS, [1, -1, 0], result.held_out | others, ("habits", *theories))
     best = result.best_theories()
     assert best.theory.to_dict() == {"bob": "sharp", "ann": "ann's"}
     assert best.index.tolist() == ["bob", "ann"]

@@ -9,6 +9,7 @@ from boundedmind.syllogisms.prediction import interface
 from boundedmind.syllogisms.sets import phm, ticks
 from boundedmind.syllogisms.sets.fitting import SetFit
 from boundedmind.syllogisms.sets.prediction import likelihood, shapes
+from boundedmind.syllogisms.sets.prediction.habits import habits as set_habits
 from boundedmind.syllogisms.sets.prediction.predictors import ENTRANTS
 from boundedmind.syllogisms.sets.prediction.protocols import coverage
 from boundedmind.syllogisms.sets.simulation import simulate
@@ -118,3 +119,14 @@ def test_personal_models_learn_who_ticks_both_ways(study):
     scores = result.scores(against="phm_pooled")
     assert (scores.log_loss_gain[["habits", "phm"]] > 0.1).all()
     assert scores.jaccard_gain["phm"] > 0
+
+
+def test_joining_beliefs_counts_the_population_once(rng):
+    people = simulate(pd.DataFrame([TRUTH] * 3), rng).with_answers(5).sequences()
+    model = set_habits(people, rng, personal=["size"])
+    informed = model.start(1)
+    informed.learn(np.array([0]), np.array([3]))
+    joined = informed.joined(model.start(1))
+    assert abs(informed.mean).max() > 0.01
+    assert joined.mean == pytest.approx(informed.mean, abs=1e-5)
+    assert joined.cov == pytest.approx(informed.cov, abs=1e-5)

@@ -15,10 +15,10 @@ from scipy.optimize import linprog
 from scipy.special import expit, logsumexp, ndtr, softmax
 
 from boundedmind import PHM, InputError, Table, Theory
+from boundedmind.inference.compiled.program import Program
 from boundedmind.syllogisms.bayesian import tree
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS, fold_directions
 from boundedmind.syllogisms.theories.model import Model
-from boundedmind.syllogisms.theories.program import Program
 from boundedmind.syllogisms.theories.translation import model_of_table
 
 RANGES = {"a": (-math.inf, math.inf), "b": (0, 1), "c": (0.5, math.inf)}

@@ -12,24 +12,16 @@ from boundedmind.syllogisms.sets.simulation import simulate
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
 RUNNER = "from ccobra.benchmark.runner import entry_point; entry_point()"
-RELEASED_MODEL_FILE = "from boundedmind.tools.ccobra_adapter import Adapter  # noqa: F401\n"
 
 
-@pytest.mark.parametrize(
-    ("models", "model_file"),
-    [(["habits", "phm"], None), (["most_frequent", "transset"], RELEASED_MODEL_FILE)],
-    ids=["written now", "written by the first release"],
-)
-def test_ccobra_scores_our_models_as_we_do(coded, tmp_path, models, model_file):
+def test_ccobra_scores_our_models_as_we_do(coded, tmp_path):
+    models = ["habits", "phm", "most_frequent", "transset"]
     pytest.importorskip("ccobra")
     held_out = coded.id.unique()[-3:]
     train = bm.read(coded[~coded.id.isin(held_out)])
     test = bm.read(coded[coded.id.isin(held_out)])
     benchmark = bm.write_benchmark(tmp_path, train, test, models)
     assert bm.read(tmp_path / "test.csv").table.equals(test.table)
-    if model_file:
-        # The first release wrote the other three files just as they are written now.
-        (tmp_path / "boundedmind_model.py").write_text(model_file)
 
     options = [benchmark, "-o", "none", "-s", tmp_path / "scores.csv"]
     subprocess.run([sys.executable, "-c", RUNNER, *options], check=True, capture_output=True)

@@ -43,7 +43,9 @@ def test_one_question_is_summarised(pair):
     result = bm.judge("table", objects="sofa", people=4, reading=bm.Reading(k=2))
     exact = chance_of_seeing("sofa", "table", hidden=2)
     expected = {"format_version": 1, "mean": 0.2, "sd": 0.2, "error": 0.1, "exact": exact}
-    assert result.to_dict() == pytest.approx(expected)
+    values = result.to_dict()
+    assert values.pop("notices") == []
+    assert values == pytest.approx(expected)
     assert repr(result) == f"simulated 0.200 ± 0.100 (sd 0.200); exact {exact:.3f}"
 
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import boundedmind as bm
-from boundedmind.tools.commands.labels import on_labels
+from boundedmind.tools.kinds.labels import on_labels
 
 pytestmark = pytest.mark.filterwarnings("ignore:The table")
 

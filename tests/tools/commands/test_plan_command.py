@@ -1,5 +1,4 @@
 import json
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -7,14 +6,13 @@ import pytest
 from scipy.special import ndtr
 
 import boundedmind as bm
+from boundedmind.inference.posteriors import DRAW, label_draws
 from boundedmind.provenance import Provenance
-from boundedmind.syllogisms.bayesian.labelling import DRAW, label_draws
 from boundedmind.syllogisms.bayesian.planning import pilots
 from boundedmind.syllogisms.bayesian.posterior import Posterior
 from boundedmind.syllogisms.bayesian.tree import BRANCHES, to_parameters
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.tools import cli
 from boundedmind.tools.commands import plan
 
 POOLED = Path(__file__).parents[2] / "formats" / "fit-1.nc"
@@ -137,9 +135,8 @@ def test_a_pilot_of_another_theory_plans_for_that_theory():
     pilot.about["model"] = doubting.model().to_dict()
     result = bm.plan_study(pilot, trials=10)
     assert list(result.people.index) == ["doubt"]
-    options = cli.parser().parse_args(shlex.split(result.command)[1:])
-    assert options.model == "FILE.py:doubting"
-    assert options.method == "hierarchical"
+    assert result.command.startswith("boundedmind fit DATA --method hierarchical ")
+    assert " --model FILE.py:doubting " in result.command
 
 
 def test_data_are_fitted_first_and_the_result_says_what_was_read(command, monkeypatch):

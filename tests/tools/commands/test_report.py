@@ -13,7 +13,6 @@ from boundedmind import charts
 from boundedmind.sampling.experiments import designs
 from boundedmind.sampling.experiments.analysis import Analysis
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.tools.html import findings, page
 from boundedmind.tools.readers.forms.remarks import POOLED
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
@@ -42,21 +41,11 @@ def opaque(syllogism, p):
 
 
 def written(data, folder, **options):
-    """A report, its page, and the hierarchical fits that were made for it."""
-    fits = []
-
-    def recorded(*arguments, **settings):
-        fit = bm.fit(*arguments, **settings)
-        if fit.method == "hierarchical":
-            fits.append(fit)
-        return fit
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(findings, "fit", recorded)
-        result = bm.report(data, folder / "r.html", tables=folder / "csv", **options)
+    """A report and its page."""
+    result = bm.report(data, folder / "r.html", tables=folder / "csv", **options)
     html = result.path.read_text(encoding="utf-8")
     text = unescape(re.sub(r'"data:[^"]*"', "", html))
-    return SimpleNamespace(result=result, tables=result.tables, html=html, text=text, fits=fits)
+    return SimpleNamespace(result=result, tables=result.tables, html=html, text=text, data=data)
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +97,7 @@ def test_a_report_is_whole_and_keeps_text_as_text(of_groups):
 
 @pytest.mark.xdist_group("report_of_groups")
 def test_groups_are_compared_by_the_hierarchical_fit_under_any_method(of_groups):
-    (fit,) = of_groups.fits
+    fit = bm.fit(of_groups.data, method="hierarchical", by="arm")
     tables = of_groups.tables
     pd.testing.assert_frame_equal(tables["differences"], fit.differences().reset_index())
     assert list(tables["groups"]) == ["group", "parameter", "mean", "low", "high"]
@@ -118,6 +107,9 @@ def test_groups_are_compared_by_the_hierarchical_fit_under_any_method(of_groups)
     assert len(tables["raw_differences"]) == 36
     for words in ("Do the groups differ?", "participants as the unit", "LKJ(2)", "cross-check"):
         assert words in of_groups.text
+    n_clear = len(fit.differences().query("low > 0 or high < 0"))
+    assert f"Of the 36 intervals looked at, {n_clear} exclude" in of_groups.text
+    assert of_groups.text.count(": the difference is ") == min(n_clear, 8)
 
 
 @pytest.mark.xdist_group("report_of_groups")
@@ -131,13 +123,13 @@ def test_a_table_for_a_manuscript_says_the_same_in_words(of_groups):
 
 
 @pytest.mark.xdist_group("report_of_a_design")
-def test_a_theory_of_ones_own_gets_its_effects_from_one_fit(of_a_design):
-    assert len(of_a_design.fits) == 1
+def test_a_theory_of_ones_own_gets_its_effects(of_a_design):
     (effect,) = of_a_design.tables["effects"].itertuples()
     assert 0 < effect.low < 2 < effect.high
     assert effect.contrast == "sitting second against first"
     assert of_a_design.tables["scores"].name.tolist() == ["doubting", "guessing"]
     assert "odds is higher in “second” than in “first”" in of_a_design.text
+    assert "The one 95% interval excludes zero." in of_a_design.text
     assert "12 of the 12 people are in several groups" in of_a_design.text
     assert "LogNormal(0, 1.5)" in of_a_design.text
     images = re.findall(r"svg\+xml;base64,(.*?)\"", of_a_design.html)
@@ -147,8 +139,9 @@ def test_a_theory_of_ones_own_gets_its_effects_from_one_fit(of_a_design):
 
 
 @pytest.mark.xdist_group("report_of_a_design")
-def test_charts_take_the_fit_of_any_theory(of_a_design):
-    (fit,) = of_a_design.fits
+def test_charts_take_the_fit_of_any_theory(of_a_design, theories):
+    model = f"{theories}:doubting"
+    fit = bm.fit(of_a_design.data, model, method="hierarchical", by="sitting", draws=100)
     shown = charts.parameter_intervals(fit).data
     assert shown.parameter.tolist() == ["odds", "odds"]
     assert shown.Value.tolist() == pytest.approx([1, 3], rel=0.25)
@@ -218,7 +211,7 @@ def test_a_failed_report_changes_no_file(refusal, inputs, tmp_path, monkeypatch)
     old.write_bytes((inputs / "counts.csv").read_bytes())
     assert "holds the data" in refusal("report", old, "-o", old)
     assert "does not exist" in refusal("report", old, "-o", tmp_path / "no/r.html")
-    monkeypatch.setattr(page, "as_images", lambda charts: 1 / 0)
+    monkeypatch.setattr("subprocess.run", lambda *arguments, **options: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         bm.report("co99", old)
     assert list(tmp_path.iterdir()) == [old]

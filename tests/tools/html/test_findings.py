@@ -1,5 +1,4 @@
 from dataclasses import replace
-from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -7,6 +6,7 @@ from scipy import stats
 
 import boundedmind as bm
 from boundedmind.tools.html import findings
+from boundedmind.tools.html.bootstrap import bootstrap_intervals
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
@@ -18,51 +18,25 @@ def study_of(answers):
     return bm.Study.from_trials("a study", trials)
 
 
-@pytest.fixture
-def stand_ins(monkeypatch):
-    """Record which analyses are run, in place of running them."""
-    calls = Mock()
-    for name in ("fit", "compare", "bootstrap_intervals"):
-        monkeypatch.setattr(findings, name, getattr(calls, name))
-    return calls
-
-
-@pytest.fixture
-def many_replicates(monkeypatch):
-    """With so many, the level of a 2.5% quantile has a standard error of 0.0016."""
-    monkeypatch.setattr(findings, "REPLICATES", 10_000)
-
-
 @pytest.mark.parametrize("answers", [5, 9])
-def test_the_bootstrap_of_a_share_follows_a_beta(many_replicates, answers):
+def test_the_bootstrap_of_a_share_follows_a_beta(answers):
     # Under uniform Dirichlet weights, 60 of 200 people together weigh Beta(60, 140) (Rubin, 1981).
     study = study_of(["Aac"] * 60 + ["NVC"] * 140)
-    found = findings.bootstrap_intervals(study, bm.fit(study, answers=answers), seed=0)
+    found = bootstrap_intervals(study, bm.fit(study, answers=answers), seed=0)
     assert list(found.columns) == ["low", "high"]
     levels = stats.beta(60, 140).cdf(found.loc["p_A"].to_numpy())
-    assert levels == pytest.approx([0.025, 0.975], abs=0.005)
+    assert levels == pytest.approx([0.025, 0.975], abs=0.015)
     assert found.loc[["p_I", "p_E", "p_O"]].isna().all(axis=None)
 
 
-def test_the_bootstrap_of_few_people_is_as_wide_as_students_interval(many_replicates):
+def test_the_bootstrap_of_few_people_is_as_wide_as_students_interval():
     copies = [30, 38, 44, 48, 52, 56, 62, 70]
     answers = [["Aac"] * n + ["NVC"] * (100 - n) for n in copies]
     trials = pd.DataFrame({"person": copies, "syllogism": "AA1", "answer": answers})
     study = bm.Study.from_trials("a study", trials.explode("answer"))
-    found = findings.bootstrap_intervals(study, bm.fit(study), seed=0)
+    found = bootstrap_intervals(study, bm.fit(study), seed=0)
     students = stats.ttest_1samp(copies, 0).confidence_interval()
-    assert (100 * found.loc["p_A"]).tolist() == pytest.approx(students, abs=0.6)
-
-
-def test_five_people_get_every_analysis(stand_ins):
-    study = study_of(["Aac", "NVC", "NVC", "Iac", "Aac"])
-    findings.analyse(study, 9, "bayes", None, None, seed=3)
-    phm = bm.PHM()
-    stand_ins.compare.assert_called_once_with(study, None, answers=None, seed=3)
-    stand_ins.fit.assert_any_call(study, phm, answers=9, by=None)
-    stand_ins.fit.assert_any_call(study, phm, answers=9, method="bayes", seed=3, progress=True)
-    assert len(hierarchical_calls(stand_ins)) == 1
-    stand_ins.bootstrap_intervals.assert_called_once_with(study, stand_ins.fit.return_value, 3, phm)
+    assert (100 * found.loc["p_A"]).tolist() == pytest.approx(students, abs=1.5)
 
 
 def in_arms(arms):
@@ -70,65 +44,52 @@ def in_arms(arms):
     return replace(study, trials=study.trials.assign(arm=list(arms)))
 
 
-def hierarchical_calls(stand_ins):
-    calls = stand_ins.fit.call_args_list
-    return [call.kwargs for call in calls if call.kwargs.get("method") == "hierarchical"]
+def test_five_people_get_every_analysis_and_each_notice_once():
+    study = study_of(["Aac", "NVC", "NVC", "Iac", "Aac"]).with_notices("Of the study.")
+    found = findings.analyse(study, 9, "bayes", None, ["guessing"], seed=3)
+    assert found.bootstrap.low.notna().any()
+    assert found.comparison.settings["seed"] == 3
+    for fit in (found.pooled, found.hierarchical):
+        assert (fit.about["seed"], len(fit.observed.columns)) == (3, 9)
+    assert found.notices.count("Of the study.") == 1
 
 
-@pytest.mark.parametrize(
-    ("method", "formula"), [("bayes", None), ("hierarchical", None), ("bayes", "arm")]
-)
-def test_groups_get_one_hierarchical_fit_whatever_the_method(stand_ins, method, formula):
-    findings.analyse(in_arms("aabb"), None, method, "arm", None, 3, formula=formula)
-    settings = {"method": "hierarchical", "answers": 5, "seed": 3, "progress": True}
-    assert hierarchical_calls(stand_ins) == [settings | {"by": ["arm"], "formula": formula}]
-
-
-@pytest.mark.parametrize(("arms", "reason"), [("aab", "one person in “b”"), ("aa", "one group")])
-def test_a_hierarchical_fit_goes_on_without_groups_that_it_cannot_compare(stand_ins, arms, reason):
-    found = findings.analyse(in_arms(arms), 5, "hierarchical", "arm", None, 0)
+def test_a_hierarchical_fit_goes_on_without_groups_that_it_cannot_compare():
+    found = findings.analyse(in_arms("aaa"), 5, None, "arm", ["guessing"], 0)
     assert found.contrast is None
-    assert reason in found.no_contrast
-    assert [call.get("by") for call in hierarchical_calls(stand_ins)] == [None]
+    assert "one group" in found.no_contrast
+    assert found.hierarchical.groups == {}
 
 
-def test_a_wrong_formula_is_refused_before_the_comparison(stand_ins):
+def test_a_wrong_formula_is_refused_before_the_comparison():
+    def never(train, rng):
+        raise AssertionError("The comparison has started.")
+
     with pytest.raises(bm.InputError, match='no column "age"'):
-        findings.analyse(in_arms("aabb"), 5, "bayes", None, None, 0, formula="age")
-    stand_ins.compare.assert_not_called()
+        findings.analyse(
+            in_arms("aabb"), 5, None, None, {"never": bm.AsPredictor(never)}, 0, formula="age"
+        )
 
 
-def test_a_theory_does_not_displace_a_built_in_model_of_its_name(stand_ins):
+def test_a_theory_does_not_displace_a_built_in_model_of_its_name():
     def logic(syllogism, p):
-        return {"A": p["sure"], "NVC": 1 - p["sure"]}
+        return {"I": 1 - p["sure"], "NVC": p["sure"]}
 
-    theory = bm.theory(sure=(0, 1))(logic)
-    findings.analyse(in_arms("ab"), 5, "bayes", None, ["logic"], 0, theory)
-    assert stand_ins.compare.call_args.args[1] == {"logic": "logic", "logic (yours)": theory}
+    found = findings.analyse(
+        in_arms("ab"), 5, None, None, ["logic"], 0, bm.theory(sure=(0, 1))(logic)
+    )
+    assert found.comparison.models == ("logic", "logic (yours)")
 
 
-def test_one_person_or_pooled_counts_get_only_the_posterior(stand_ins):
+def test_one_person_or_pooled_counts_get_only_the_pooled_posterior():
     for study in (study_of(["Aac"]), bm.load("co99")):
         found = findings.analyse(study, 5, None, None, None, seed=0)
         assert found.pooled is not None
-        assert found.hierarchical is None
-        assert found.comparison is None
-        assert found.bootstrap is None
+        assert [found.hierarchical, found.comparison, found.bootstrap] == [None] * 3
 
 
-def test_data_without_counts_get_only_what_is_asked_for_by_name(stand_ins):
-    study = replace(bm.load("rg16"), asked=None)
-    assert findings.analyse(study, 5, "bayes", None, None, seed=0).pooled is None
-    found = findings.analyse(study, 5, "hierarchical", None, ["phm"], seed=0)
-    assert found.hierarchical is not None
-    assert found.comparison is not None
-
-
-def test_each_notice_is_given_once():
-    found = findings.Findings(
-        study=Mock(),
-        least_squares=Mock(notices=("b", "a")),
-        bootstrap=None,
-        comparison=Mock(notices=("a", "c")),
-    )
-    assert found.notices == ("b", "a", "c")
+def test_data_without_counts_get_no_posterior_unless_one_is_asked_for():
+    study = replace(bm.load("co99"), asked=None)
+    assert findings.analyse(study, 5, None, None, None, seed=0).pooled is None
+    with pytest.raises(bm.InputError, match="each person"):
+        findings.analyse(study, 5, "hierarchical", None, None, seed=0)

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from boundedmind.tools.html import diagnostics, groups, raw_rates, wording
-from boundedmind.tools.html.page import Section
+import boundedmind as bm
+from boundedmind.tools.html import raw_rates, wording
+from boundedmind.tools.html.page import render
+from boundedmind.tools.html.single_answers import TOOLS
 
 FIRST = [0.2, 0.5, 0.4, 0.7, 0.3]
 SECOND = [0.4, 0.6, 0.9, 0.8, 0.35]
@@ -42,21 +44,13 @@ def test_one_raw_rate_gives_no_interval():
     assert raw_rates.raw_differences(people_of("12345", "z")).low.isna().all()
 
 
-def test_the_verdict_names_what_differs_and_counts_the_intervals():
-    found = groups.verdict(differences(p_A=(-0.05, -0.074, -0.025), p_I=(0.01, -0.02, 0.04)))
-    assert "Of the 2 intervals looked at, 1 excludes zero" in found
-    assert "(p_A) is lower in “b” than in “a”: the difference is −0.050 [−0.074, −0.025]" in found
-    assert "p_I" not in found
-    assert groups.verdict(differences(p_I=(0.01, -0.02, 0.04))).startswith("No parameter")
-
-
 @pytest.mark.parametrize(
     ("raw", "part"),
     [((-0.07, -0.13, -0.01), True), ((-0.1, -0.3, 0.1), True), ((-0.04, -0.1, 0.02), False)],
 )
 def test_the_cross_check_says_when_the_two_part(raw, part):
-    found = groups.cross_check(differences(p_A=(-0.031, -0.078, 0.018)), differences(p_A=raw))
-    assert ("part on 1" in found) == part
+    modelled = differences(p_A=(-0.031, -0.078, 0.018))
+    assert raw_rates.parting(modelled, differences(p_A=raw)).item() == part
 
 
 def test_each_diagnostic_has_its_own_verdict():
@@ -64,13 +58,13 @@ def test_each_diagnostic_has_its_own_verdict():
         "diagnostics": {"r_hat": 1.05, "ess": 900, "divergences": 3},
         "check": {"means": {"p": 0.4}, "covariances": {"p": 0.0001}},
     }
-    section = Section("A fit")
-    diagnostics.add_diagnostics(section, SimpleNamespace(about=about))
-    _, sentence, part = section.parts
-    assert part["table"].verdict.tolist() == ["fails", "passes", "fails", "passes", "fails"]
-    assert part["table"].found.iloc[-1] == "< .001"
-    assert "miss how people differ" in sentence["text"]
-    assert diagnostics.caution(SimpleNamespace(about=about))
+    found = SimpleNamespace(hierarchical=SimpleNamespace(about=about))
+    report = render("single_answers/diagnostics.html", bm.load("rg16"), [], found=found, **TOOLS)
+    table = report.tables["diagnostics"]
+    assert table.verdict.tolist() == ["fails", "passes", "fails", "passes", "fails"]
+    assert table.found.iloc[-1] == "< .001"
+    assert "The sampler fails a check" in report.html()
+    assert "miss how people differ" in report.html()
 
 
 def test_a_table_is_worded_and_users_labels_are_left_alone():

@@ -3,7 +3,7 @@ import pytest
 
 import boundedmind as bm
 from boundedmind.sampling.estimates import simulation
-from boundedmind.tools.readers.kinds import read_any
+from tests.tools.readers.studies import read_any
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 

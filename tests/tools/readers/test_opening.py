@@ -12,9 +12,9 @@ from openpyxl import Workbook
 
 from boundedmind import InputError
 from boundedmind.tools.readers import sheets
+from boundedmind.tools.readers.forms.detection import ROLES, knows
 from boundedmind.tools.readers.opening import open_sheet, text_files
 from boundedmind.tools.readers.opening.regular_files import parse_regular
-from boundedmind.tools.readers.syllogisms import ROLES, knows
 
 HEADER = ["task", "response"]
 ODD_PIECES = [b"a", b",", b'"', b" ", b"\n", b"\r", b"\0", b"\xe9", b"\xc3\xa9", b'a, "b"\n']

@@ -8,7 +8,7 @@ import boundedmind as bm
 from boundedmind.syllogisms.sets import phm
 from boundedmind.syllogisms.sets.simulation import simulate
 from boundedmind.syllogisms.task import ANSWERS, in_words
-from boundedmind.tools.readers.kinds import read_any
+from tests.tools.readers.studies import read_any
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 

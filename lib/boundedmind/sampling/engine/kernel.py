@@ -7,14 +7,14 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from numba import int64, njit, uint64
 
-from boundedmind.compiling import compiler
+from boundedmind.inference.compiled.compiler import compiler
 
 # Below this many steps, starting threads costs more than it saves.
 THREADED_FROM = 1_000_000
 # A step divides by the probability of the object that leaves, so none may be zero. This stands
 # in for zero: it is too small to be sampled, yet a product of `settings.MAX_HIDDEN_OBJECTS` of them
 # is still a float above zero. That matters, since no later step could restore a term that is zero.
-# A chain that starts at an impossible hypothesis thus heads for a possible one, where `chains.walk`
+# A chain that starts at an impossible hypothesis thus heads for a possible one, where `World.walk`
 # takes any step. Fitted models rule no object out, so only one made by hand can show this.
 IMPOSSIBLE = 1e-14
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from boundedmind.errors import InputError
 from boundedmind.sampling.engine.mixtures import fit_mixture
 from boundedmind.sampling.scenes import SceneModel
-from boundedmind.sampling.world import plain
+from boundedmind.sampling.world import observations, plain
 
 HOLD_OUT_ONE_IN = 5
 # Up to this many scenes, starting processes costs more than it saves.
@@ -32,21 +33,19 @@ def fit_scenes(
     >>> bool(model.posterior("bed")["pillow"] > 0.4)
     True
     """
-    from sklearn.preprocessing import MultiLabelBinarizer
-
     lists = _cleaned(scenes)
     if topics is None:
         topics = int(score_topics(lists, seed=seed)["score"].idxmax())
     if topics < 1:
         raise InputError("Give at least one topic.")
-    objects = sorted(set().union(*lists, map(plain, also)))
-    present = MultiLabelBinarizer(classes=objects, sparse_output=True).fit_transform(lists)
-    fitted = fit_mixture(present.astype(float), topics, np.random.default_rng(seed))
+    objects = sorted(set().union(*lists, observations(also)))
+    present = _presence(lists, objects)
+    fitted = fit_mixture(present, topics, np.random.default_rng(seed))
     return SceneModel(
         objects=tuple(objects),
         weights=fitted.weights,
         topics=fitted.objects,
-        seen=np.asarray(present.sum(axis=0)).ravel(),
+        seen=np.bincount(present.indices, minlength=len(objects)),
     )
 
 
@@ -75,6 +74,13 @@ def score_topics(
     best = by_scene.mean().idxmax()
     gap_to_best = by_scene.sub(by_scene[best], axis=0)
     return pd.DataFrame({"score": by_scene.mean(), "error_of_gap_to_best": gap_to_best.sem()})
+
+
+def _presence(scenes: list[list[str]], objects: list[str]) -> sparse.csr_matrix:
+    """Scenes × objects: 1 where a scene has an object."""
+    columns = pd.Index(objects).get_indexer([name for scene in scenes for name in scene])
+    starts = np.cumsum([0, *map(len, scenes)])
+    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(scenes), len(objects)))
 
 
 def _scene_scores(model: SceneModel, scenes: list[list[str]]) -> list[float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from boundedmind.intervals import trial_interval
+from boundedmind.inference.intervals import trial_interval
 from boundedmind.sampling.estimates.questions import AND, Question, Term, read_question
 from boundedmind.sampling.estimates.study import Estimates
 

@@ -11,6 +11,7 @@ from boundedmind.errors import InputError
 from boundedmind.provenance import Provenance
 from boundedmind.sampling.estimates import responses
 from boundedmind.sampling.estimates.questions import Question, read_question
+from boundedmind.trials import Trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,20 +90,20 @@ class Answers:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimates:
+class Estimates(Trials):
     """A study of ordinary probability judgments.
 
     trials
         One row a trial, person by person in the order given: person, block (counted from 1 for
         each person), question, estimate (0 to 100), and any other columns.
-    provenance
-        The columns and rows that the study was read from.
     """
 
     name: str
     trials: pd.DataFrame
     notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
+
+    RESPONSES = ("estimate",)
 
     @classmethod
     def from_trials(cls, name: str, trials: pd.DataFrame) -> "Estimates":

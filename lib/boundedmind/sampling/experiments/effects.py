@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from boundedmind.sampling.chains import sample
 from boundedmind.sampling.experiments.analysis import UNPACKED
@@ -16,7 +15,7 @@ from boundedmind.sampling.experiments.participants import SLIDER_TOP, Bank
 from boundedmind.sampling.queries import Query
 from boundedmind.sampling.reuse import SCHEMES, Pair
 from boundedmind.sampling.scenes import ade20k
-from boundedmind.sampling.settings import DEFAULT, OPTIONS, SAMPLES, Reading
+from boundedmind.sampling.settings import DEFAULT, SAMPLES, Reading
 
 FIGURE_2_SCHEMES = ("samples", "summary")
 
@@ -52,21 +51,6 @@ def unpacking(
     return pd.DataFrame(estimates, index=pd.Index(FRAMINGS, name="framing"))
 
 
-def all_readings(rng: np.random.Generator, people: int = 300) -> pd.DataFrame:
-    """`unpacking` for every combination of `OPTIONS`: one row a reading.
-
-    A row has the options, the mean in each framing, and the largest of those means' errors.
-    """
-    combinations = [dict(zip(OPTIONS, chosen)) for chosen in product(*OPTIONS.values())]
-    # With a generator for each reading, the order in which the threads run does not matter.
-    generators = rng.spawn(len(combinations))
-    jobs = (
-        delayed(_row_for_reading)(options, generator, people)
-        for options, generator in zip(combinations, generators)
-    )
-    return pd.DataFrame(Parallel(n_jobs=-1, backend="threading")(jobs))
-
-
 def carried(rng: np.random.Generator, n_1: int, n_2: int, people: int = 1000) -> pd.DataFrame:
     """A point of Figure 2: how far Q1's framing moves Q2, if samples or a summary are reused."""
     items = stimuli()
@@ -99,14 +83,6 @@ def predicted_bars(bank: Bank, scheme: str) -> pd.DataFrame:
         labels = {"q2_relation": relation, "load": load, "framing": framing}
         rows.append({**labels, **_effect(unpacked, packed)})
     return pd.DataFrame(rows)
-
-
-def _row_for_reading(
-    options: dict[str, Any], rng: np.random.Generator, people: int
-) -> dict[str, Any]:
-    """One row of `all_readings`."""
-    found = unpacking(rng, Reading(**options), people=people)
-    return {**options, **found["mean"].to_dict(), "error": found["error"].max()}
 
 
 def _mean_over_items(by_item: Sequence[np.ndarray]) -> Estimate:

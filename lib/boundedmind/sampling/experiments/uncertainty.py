@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from boundedmind.intervals import NO_SPREAD, UPPER_QUANTILE
+from boundedmind.inference.intervals import NO_SPREAD, UPPER_QUANTILE
 from boundedmind.sampling.experiments.analysis import Analysis
 
 # More people than this are left out several at a time, which keeps the cost linear in trials.

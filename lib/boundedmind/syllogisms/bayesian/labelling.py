@@ -1,50 +1,24 @@
-"""From a sampler's bare draws to a labelled `Posterior`."""
+"""A sampler's bare draws as labelled arrays, which are what a `Posterior` keeps and saves."""
 
-import json
-import warnings
-from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.special import ndtr
 
-from boundedmind.errors import Notice
-from boundedmind.syllogisms.bayesian import counting, mcmc, tree
-from boundedmind.syllogisms.bayesian.counting import kinds_of
-from boundedmind.syllogisms.bayesian.people import checks
-from boundedmind.syllogisms.bayesian.posterior import INTERVAL, Posterior
-from boundedmind.syllogisms.fitting import identification
-from boundedmind.syllogisms.fitting.point_estimates import unidentified
+from boundedmind.inference.design import Design
+from boundedmind.inference.draws import Draws, scores_of
+from boundedmind.inference.posteriors import DRAW, INTERVAL, in_chains, label_draws
+from boundedmind.syllogisms.bayesian import counting, tree
 from boundedmind.syllogisms.phm import PARAMETERS
-from boundedmind.syllogisms.study import Study
-from boundedmind.syllogisms.task import QUANTIFIERS
+from boundedmind.syllogisms.task import SYLLOGISMS
 from boundedmind.syllogisms.theories.model import Model
 
-# ArviZ expects these two axes first.
-DRAW = ("chain", "draw")
-FROM_THE_PRIOR = " What is shown rests on the prior."
-
-
-def label_people(who: pd.DataFrame, kinds: np.ndarray, q: np.ndarray) -> Any:
-    """Each person's raw rates, means and intervals, from `q` of shape draws × people × 6."""
-    parameters = tree.to_parameters(q, counting.answers_of(kinds))
-    low, high = np.quantile(parameters, INTERVAL, axis=0)
-    axes = ("unit", "parameter")
-    summaries = {
-        "rate": (axes, counting.rates(kinds)),
-        "mean": (axes, parameters.mean(axis=0)),
-        "low": (axes, low),
-        "high": (axes, high),
-    }
-    identities = {name: ("unit", who[name].to_numpy(object)) for name in who}
-    return xr.Dataset(summaries, identities | {"parameter": list(PARAMETERS)})
-
-
-def label_draws(**variables: tuple[tuple[str, ...], np.ndarray]) -> Any:
-    """A dataset of variables, each given as (axes, values), with chains and draws numbered."""
-    dataset = xr.Dataset(variables)
-    return dataset.assign_coords({axis: np.arange(dataset.sizes[axis]) for axis in DRAW})
+# Each person's summary rests on this many draws.
+PERSON_DRAWS = 1000
+# A fit of any theory keeps so many draws of its expected table.
+PREDICTED_TABLES = 200
 
 
 def label_parameters(
@@ -68,76 +42,83 @@ def as_strings(labels: pd.Index) -> list[str]:
     return [str(label) for label in labels]
 
 
-def assemble(
-    study: Study,
-    parts: dict[str, Study],
-    answers: int,
-    means: list[np.ndarray],
-    arrays: dict[str, Any],
-    about: dict[str, Any],
-    notices: list[str],
-    model: Model | None = None,
-) -> Posterior:
-    """The finished fit, with the observed counts and every notice. It warns of a poor run.
+def score_names(model: Model) -> list[str]:
+    """A score is called like its parameter, except that PHM's are the branches of its tree."""
+    return list(tree.BRANCHES if model.parameters == PARAMETERS else model.parameters)
 
-    `parts` are the groups, if any. `means` are the whole study's parameters, then each group's.
-    With no `model`, it is PHM's tree.
+
+def label_population(model: Model, design: Design, draws: Draws) -> Any:
+    """The population on the scale of scores, with the names that the latent-trait model uses."""
+    covariances = draws.covariances
+    spreads = np.sqrt(np.diagonal(covariances, axis1=-2, axis2=-1))
+    of_levels = spreads[:, 0]
+    correlation = covariances[:, 0] / of_levels[:, :, None] / of_levels[:, None, :]
+    names = score_names(model)
+    posterior = label_draws(
+        centre=((*DRAW, "branch"), in_chains(ndtr(draws.fixed[:, 0]))),
+        spread=((*DRAW, "branch"), in_chains(of_levels)),
+        correlation=((*DRAW, "branch", "other"), in_chains(correlation)),
+    ).assign_coords(branch=names, other=names)
+
+    for name, axis, columns, values in [
+        ("effect", "term", design.columns, draws.fixed),
+        ("slope_spread", "slope", design.own_columns, spreads),
+    ]:
+        if len(columns) > 1:
+            units = np.array([design.probit_unit(column) for column in columns])
+            posterior[name] = (
+                (*DRAW, axis, "branch"),
+                in_chains(values * units[:, None])[:, :, 1:],
+            )
+            posterior[axis] = [design.label(column) for column in columns[1:]]
+    return posterior
+
+
+def label_predictions(model: Model, tables: list[np.ndarray]) -> Any:
+    """Some draws of the expected table, for the whole study and then for each group."""
+    coords = {"syllogism": as_strings(pd.Index(SYLLOGISMS)), "answer": list(model.answers)}
+    axes = ("scope", "sample", "syllogism", "answer")
+    return xr.Dataset({"chances": (axes, np.array(tables, dtype=np.float32))}, coords)
+
+
+def label_people(
+    who: pd.DataFrame, parameters: np.ndarray, names: tuple[str, ...] = PARAMETERS
+) -> Any:
+    """Each person's means and intervals, from draws × people × parameters."""
+    low, high = np.quantile(parameters, INTERVAL, axis=0)
+    axes = ("unit", "parameter")
+    summaries = {"mean": (axes, parameters.mean(axis=0)), "low": (axes, low), "high": (axes, high)}
+    identities = {name: ("unit", who[name].to_numpy(object)) for name in who}
+    return xr.Dataset(summaries, identities | {"parameter": list(names)})
+
+
+def label_people_of_tree(who: pd.DataFrame, kinds: np.ndarray, q: np.ndarray) -> Any:
+    """The same with raw rates, from draws × people × the branches of PHM's tree."""
+    people = label_people(who, tree.to_parameters(q, counting.answers_of(kinds)))
+    return people.assign(rate=(("unit", "parameter"), counting.rates(kinds)))
+
+
+def label_people_of_design(
+    model: Model, design: Design, draws: Draws, members: dict[str, np.ndarray]
+) -> Any:
+    """Who is in each group, and their own parameters at their average trial in it.
+
+    `members` says for each group's label which units belong to it.
     """
-    complaints = mcmc.complaints(about["diagnostics"]) if about["diagnostics"] else []
-    for complaint in complaints:
-        warnings.warn(complaint, Notice, stacklevel=3)
-
-    if model is not None:
-        for mean in means:
-            model.confirm(mean)
-    whole_mean, *group_means = means
-    about = about | _facts(study, answers, whole_mean, model)
-    misfit = checks.failures(about.get("check", {}), about["population"])
-    about["notices"] = [*study.notices, *about["notices"], *notices, *complaints, *misfit]
-    about["read"] = study.provenance.to_dict() if study.provenance else None
-    about["groups"] = {
-        label: _facts(part, answers, mean, model)
-        for (label, part), mean in zip(parts.items(), group_means)
-    }
-    # A trip through JSON makes a new fit the same as one that was saved and opened.
-    as_saved = json.loads(json.dumps(about))
-    observed = _label_counts(study, parts, answers)
-    return Posterior.from_arrays(arrays | {"observed_data": observed}, as_saved)
+    own = draws.thinned(PERSON_DRAWS).own
+    summaries = []
+    for label, chosen in members.items():
+        weights = design.weights(chosen)
+        totals = pd.DataFrame(design.within * weights[:, None]).groupby(design.owner).sum()
+        # The first column is all ones, so its total is the person's weight.
+        present = totals[totals[0] > 0]
+        within = present.div(present[0], axis=0).to_numpy()
+        parameters = model.link(scores_of(within, own[:, present.index]))
+        summaries.append(
+            label_people(_who(design.people[present.index], label), parameters, model.parameters)
+        )
+    return xr.concat(summaries, "unit")
 
 
-def _facts(study: Study, answers: int, mean: np.ndarray, model: Model | None) -> dict[str, Any]:
-    """What a fit records about the whole study, and again about each group."""
-    return {
-        "name": study.name,
-        "means": mean.tolist(),
-        "notices": _prior_only_notices(study, answers, model),
-        "n_participants": study.n_participants,
-        "n_trials": study.n_trials,
-    }
-
-
-def _prior_only_notices(study: Study, answers: int, model: Model | None) -> list[str]:
-    """A notice on parameters that no answer bears on, as when a max-quantifier was never asked."""
-    if model is not None:
-        is_known = identification.examined(model, study.table.index).is_identified
-        unknown = list(compress(model.parameters, ~is_known))
-        return [identification.cannot_identify(unknown) + FROM_THE_PRIOR] if unknown else []
-    trials = counting.by_quantifier(kinds_of(study, answers)).sum(axis=1)
-    unasked = [f"p_{quantifier}" for quantifier, n in zip(QUANTIFIERS, trials) if n == 0]
-    if not unasked:
-        return []
-    return [unidentified(unasked) + FROM_THE_PRIOR]
-
-
-def _label_counts(study: Study, groups: dict[str, Study], answers: int) -> Any:
-    """The counts of the whole study and of each group, on the syllogisms that anyone was asked."""
-    counts = study.counts(answers)
-    axes = ("syllogism", "answer")
-    coords = {"syllogism": as_strings(counts.index), "answer": as_strings(counts.columns)}
-    observed = xr.Dataset({"counts": (axes, counts.to_numpy())}, coords)
-    if groups:
-        tables = [
-            group.counts(answers).reindex(counts.index, fill_value=0) for group in groups.values()
-        ]
-        observed["group_counts"] = (("group", *axes), np.array(tables))
-    return observed
+def _who(people: pd.Index, label: str) -> pd.DataFrame:
+    return pd.DataFrame({"person": as_strings(people), "group": label})

@@ -1,24 +1,31 @@
 """The paper's Bayesian fit, in which everyone shares one set of parameters."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from boundedmind.errors import choose
-from boundedmind.syllogisms.bayesian import SAMPLERS, conjugate, counting, mcmc, tree
+from boundedmind.inference import nuts, posteriors
+from boundedmind.inference.design import Answers, Design
+from boundedmind.inference.posteriors import CHAINS, in_chains
+from boundedmind.syllogisms.bayesian import conjugate, counting, mcmc, tree
+from boundedmind.syllogisms.bayesian.assembly import Request, Sampled, assemble
 from boundedmind.syllogisms.bayesian.labelling import (
-    assemble,
+    PREDICTED_TABLES,
     label_parameters,
-    label_people,
+    label_people_of_tree,
+    label_predictions,
 )
 from boundedmind.syllogisms.bayesian.people import inputs
 from boundedmind.syllogisms.bayesian.posterior import Posterior, syllogism_log_likelihood
 from boundedmind.syllogisms.bayesian.priors import UNIFORM, Prior
+from boundedmind.syllogisms.fitting import identification
 from boundedmind.syllogisms.study import Study
+from boundedmind.syllogisms.task import SYLLOGISMS
+from boundedmind.syllogisms.theories.model import Model
 
 # Each sampler, and its draws in each chain unless the caller says otherwise.
 DEFAULT_DRAWS = {"exact": 1000, "gibbs": 2000, "nuts": 2000}
@@ -28,16 +35,9 @@ PERSON_DRAWS = 2000
 BATCH_SIZE = 200
 
 
-class _Run(NamedTuple):
-    """One posterior: chains × draws × parameters, their mean, and NUTS's statistics if it ran."""
-
-    parameters: np.ndarray
-    mean: np.ndarray
-    stats: Any
-
-
 def fit_pooled(
     study: Study,
+    model: Model | None = None,
     *,
     answers: int = 5,
     by: str | Sequence[str] | None = None,
@@ -49,84 +49,91 @@ def fit_pooled(
 ) -> Posterior:
     """The paper's posterior (eq. 17), in which everyone shares one set of parameters.
 
-    `sampler` is "exact" (the default for five answers), "gibbs" (for nine) or "nuts" (PyMC).
+    For PHM, `sampler` is "exact" (the default for five answers), "gibbs" (for nine) or "nuts"
+    (on the model in PyMC). Any other `model` gets NUTS. Each group of `by` is fitted by itself.
     """
-    if not sampler:
-        sampler = "exact" if answers == 5 else "gibbs"
-    choose(sampler, SAMPLERS, "a sampler")
-    draws = draws or DEFAULT_DRAWS[sampler]
-    rng = np.random.default_rng(seed)
-    groups = study.split(by) if by else {}
-
-    runs = [
-        _sample(part, answers, prior, sampler, draws, rng, progress)
-        for part in (study, *groups.values())
-    ]
-    whole = runs[0]
-    arrays = {
-        "posterior": label_parameters([run.parameters for run in runs], list(groups)),
-        "log_likelihood": syllogism_log_likelihood(study.counts(answers), whole.parameters),
-    }
-    if sampler == "nuts":
-        arrays["sample_stats"] = whole.stats
-    if _has_people(study, answers):
-        arrays["people"] = _people(groups or {"": study}, answers, prior, rng)
-
-    about: dict[str, Any] = {
-        "method": "bayes",
-        "sampler": sampler,
-        "population": None,
-        "covariates": [],
-        # Exact draws are independent, so there is nothing to diagnose.
-        "diagnostics": None if sampler == "exact" else _diagnose(arrays["posterior"], runs),
-        "prior": asdict(prior),
-        "seed": seed,
-    }
-    means = [run.mean for run in runs]
-    return assemble(study, groups, answers, means, arrays, about, notices=[])
-
-
-def _sample(
-    study: Study,
-    answers: int,
-    prior: Prior,
-    sampler: str,
-    draws: int,
-    rng: np.random.Generator,
-    progress: bool,
-) -> _Run:
-    """The posterior of the whole study or of one group, with `draws` in each chain."""
-    kinds = counting.kinds_of(study, answers)
-    if sampler == "exact":
-        q = conjugate.exact_draws(kinds, mcmc.CHAINS * draws, rng, prior)
-        parameters = tree.to_parameters(q.reshape(mcmc.CHAINS, draws, tree.N_BRANCHES))
-        return _Run(parameters, conjugate.posterior_mean(kinds, prior), stats=None)
-    if sampler == "gibbs":
-        q = conjugate.gibbs(kinds, draws, rng, prior, mcmc.CHAINS)
-        stats = None
+    answers = len(model.answers) if model else answers
+    request = Request(study, study.split(by), model, answers, prior, draws, seed, progress)
+    if model is None:
+        sampled = _sample_tree(request, sampler or ("exact" if answers == 5 else "gibbs"))
     else:
-        q, stats = _nuts(study.counts(answers), prior, draws, rng, progress)
-    parameters = tree.to_parameters(q, answers)
-    return _Run(parameters, parameters.mean(axis=(0, 1)), stats)
+        choose(sampler or "nuts", ["nuts"], f"a sampler for {model.name}")
+        sampled = _sample_any_theory(request, model)
+    logs = syllogism_log_likelihood(study.counts(answers), sampled.parameters[0], model)
+    sampled.arrays["log_likelihood"] = logs
+    sampled.about["method"] = "bayes"
+    return assemble(request, sampled)
 
 
-def _nuts(
-    counts: pd.DataFrame, prior: Prior, draws: int, rng: np.random.Generator, progress: bool
-) -> tuple[np.ndarray, Any]:
-    """Chains × draws × branches from the PyMC model, and the sampler's statistics."""
-    # PyMC is slow to load, and the other samplers do without it.
-    from boundedmind.syllogisms.bayesian.pymc_models import multinomial_model
+def _sample_tree(request: Request, sampler: str) -> Sampled:
+    """PHM's branches, for the whole study, for each group and for each person."""
+    choose(sampler, DEFAULT_DRAWS, "a sampler")
+    answers = request.answers
+    prior = request.prior
+    draws = request.draws or DEFAULT_DRAWS[sampler]
+    rng = np.random.default_rng(request.seed)
+    parameters = []
+    exact_means = []
+    stats = []
+    for scope in request.scopes:
+        kinds = counting.kinds_of(scope, answers)
+        if sampler == "exact":
+            q = in_chains(conjugate.exact_draws(kinds, CHAINS * draws, rng, prior))
+            exact_means.append(conjugate.posterior_mean(kinds, prior))
+        elif sampler == "gibbs":
+            q = conjugate.gibbs(kinds, draws, rng, prior, CHAINS)
+        else:
+            seed = int(rng.integers(2**31))
+            run = mcmc.sample_branches(scope.counts(answers), prior, seed, draws, request.progress)
+            q = run.posterior["q"].values
+            stats.append(run.stats)
+        parameters.append(tree.to_parameters(q, answers))
 
-    sampler = mcmc.Sampler(multinomial_model(counts, prior))
-    seed = int(rng.integers(2**31))
-    posterior, stats, _ = sampler.run(seed, draws, progress)
-    return posterior["q"].values, stats
+    arrays = {"sample_stats": stats[0]} if stats else {}
+    if _has_people(request.study, answers):
+        arrays["people"] = _people(request.parts, answers, prior, rng)
+    # Exact draws are independent, so there is nothing to diagnose.
+    diagnostics = None
+    if sampler != "exact":
+        labelled = label_parameters(parameters, list(request.groups))
+        diagnostics = posteriors.diagnose(labelled, [run["diverging"].values for run in stats])
+    about = {"sampler": sampler, "diagnostics": diagnostics}
+    return Sampled(parameters, arrays, about, exact_means=exact_means)
 
 
-def _diagnose(posterior: Any, runs: list[_Run]) -> dict[str, float]:
-    """The diagnostics of the whole study and all its groups together."""
-    diverging = [run.stats["diverging"].values for run in runs if run.stats is not None]
-    return mcmc.diagnose(posterior, diverging)
+def _sample_any_theory(request: Request, model: Model) -> Sampled:
+    """The trait model with one person who stands for all, and no one to differ from."""
+    # This loads Numba, which PHM's own samplers do without.
+    from boundedmind.syllogisms.bayesian.traits import density_of
+
+    identification.check_possible(model, request.study.counts(request.answers))
+    design = Design.of_people(pd.Index(["everyone"]))
+
+    def labelled(positions: np.ndarray) -> Any:
+        return label_parameters([model.link(positions)], [], model.parameters)
+
+    def run_on(number: int, length: int | None) -> nuts.Run:
+        counts = request.scopes[number].counts(request.answers)
+        table = counts.reindex(index=SYLLOGISMS, columns=model.answers).fillna(0)
+        answers = Answers.of_counts(table.to_numpy()[None])
+        density = density_of(model, design, answers, request.prior, people_differ=False)
+        return nuts.sample(density, labelled, request.seed + number, length, request.progress)
+
+    runs = [run_on(number, request.draws) for number in range(len(request.scopes))]
+    # The draws of all groups lie in one array, so there must be as many of each.
+    length = max(run.positions.shape[1] for run in runs)
+    for number, run in enumerate(runs):
+        if run.positions.shape[1] < length:
+            runs[number] = run_on(number, length)
+
+    parameters = [model.link(run.positions) for run in runs]
+    every = np.linspace(0, CHAINS * length - 1, PREDICTED_TABLES).astype(int)
+    tables = [model.probabilities(np.concatenate(scope)[every]).clip(0, 1) for scope in parameters]
+    arrays = {"sample_stats": runs[0].stats, "predictions": label_predictions(model, tables)}
+    about = {"diagnostics": posteriors.worst([run.diagnostics for run in runs])}
+    scores = np.concatenate(runs[0].positions)
+    notices = identification.left_to_the_prior(model, scores, request.study.table.index)
+    return Sampled(parameters, arrays, about, notices)
 
 
 def _has_people(study: Study, answers: int) -> bool:
@@ -141,7 +148,7 @@ def _people(parts: dict[str, Study], answers: int, prior: Prior, rng: np.random.
     summaries = []
     for batch in np.array_split(np.arange(len(who)), n_batches):
         q = _own_draws(kinds[batch], prior, rng)
-        summaries.append(label_people(who.iloc[batch], kinds[batch], q))
+        summaries.append(label_people_of_tree(who.iloc[batch], kinds[batch], q))
     return xr.concat(summaries, "unit")
 
 
@@ -149,5 +156,5 @@ def _own_draws(kinds: np.ndarray, prior: Prior, rng: np.random.Generator) -> np.
     """Draws × people × branches."""
     if counting.answers_of(kinds) == 5:
         return conjugate.exact_draws(kinds, PERSON_DRAWS, rng, prior)
-    chains = conjugate.gibbs(kinds, PERSON_DRAWS // mcmc.CHAINS, rng, prior, mcmc.CHAINS)
+    chains = conjugate.gibbs(kinds, PERSON_DRAWS // CHAINS, rng, prior, CHAINS)
     return np.concatenate(list(chains))

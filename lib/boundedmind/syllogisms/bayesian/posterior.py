@@ -2,11 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from html import escape
 from itertools import combinations
 from pathlib import Path
-from textwrap import fill
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,31 +13,47 @@ from scipy.special import gammaln, xlogy
 
 from boundedmind.errors import InputError
 from boundedmind.files import writing
-from boundedmind.provenance import TERMINAL_WIDTH, Provenance
-from boundedmind.syllogisms.bayesian import presentation
-from boundedmind.syllogisms.bayesian.mcmc import quietly_import
-from boundedmind.syllogisms.bayesian.people import checks, implications
-from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, PAPERS_MODEL, Fit, in_words
+from boundedmind.inference import posteriors
+from boundedmind.inference.posteriors import describe, describe_each, quietly_import
+from boundedmind.provenance import Provenance
+from boundedmind.syllogisms.bayesian import checks
+from boundedmind.syllogisms.fitting.result import PAPERS_MODEL, Fit
 from boundedmind.syllogisms.phm import PARAMETERS
 from boundedmind.syllogisms.task import SYLLOGISMS
 from boundedmind.syllogisms.theories.model import Model
 from boundedmind.syllogisms.variants import PHM
+from boundedmind.tables import p_value
 
-INTERVAL = (0.025, 0.975)
 # A predictive check thins the draws to about this many, and simulates one study from each.
 SIMULATED_STUDIES = 1000
-# A file of this format holds its theory's arithmetic. One of format 1 is always of PHM.
-SAVED_WITH_A_THEORY = 2
+# The format of the files that `save` writes. `saved.py` upgrades older ones as it opens them.
+SAVED_FORMAT = 3
+# What `about` holds where a fit has nothing else to say.
+UNLESS_SAID: dict[str, Any] = {
+    "sampler": "nuts",
+    "model": None,
+    "read": None,
+    "is_group": False,
+    # Of a hierarchical fit:
+    "population": None,
+    "by": [],
+    "covariates": [],
+    "formula": None,
+    "contrasts": {},
+    "slopes": {},
+    "check": {},
+    # Of a pooled fit with groups: the checks of the fit that compares them, or why none does.
+    "contrast": None,
+    "no_differences": None,
+}
 # What the fit of a group does not take over from that of the whole study.
-OF_A_GROUP = {"is_group": True, "groups": {}, "read": None, "check": None}
-
-
-def describe(draws: pd.DataFrame) -> pd.DataFrame:
-    """The mean and the central 95% interval of each column."""
-    low, high = INTERVAL
-    return pd.DataFrame(
-        {"mean": draws.mean(), "low": draws.quantile(low), "high": draws.quantile(high)}
-    )
+OF_A_GROUP = {"is_group": True, "groups": {}, "read": None, "check": {}}
+WHAT_POOLING_IS_FOR = (
+    "These intervals take every answer as independent, as the paper does. They are for the pooled "
+    "answers of just these people, and too narrow for people in general. For those, give each "
+    "person's answers to the method hierarchical."
+)
+OF_THE_CONTRAST = "The differences come from a hierarchical fit, in which people are the unit."
 
 
 def answer_chances(
@@ -74,14 +88,6 @@ def syllogism_log_likelihood(
     return xr.Dataset({"counts": (tuple(coords), logs)}, coords)
 
 
-class _Replications(NamedTuple):
-    """Observed counts, syllogisms × answers, and a stack of expected and of simulated ones."""
-
-    observed: np.ndarray
-    expected: np.ndarray
-    simulated: np.ndarray
-
-
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Posterior(Fit):
     """Posterior means (population means if hierarchical) as `parameters`, and the draws.
@@ -96,7 +102,7 @@ class Posterior(Fit):
     def from_arrays(cls, arrays: dict[str, Any], about: dict[str, Any]) -> "Posterior":
         """The fit that these arrays describe, with one more for each group."""
         counts = arrays["observed_data"]["counts"].to_pandas()
-        model = about.get("model") or {"name": PAPERS_MODEL, "parameters": PARAMETERS}
+        model = about["model"] or {"name": PAPERS_MODEL, "parameters": PARAMETERS}
         means = pd.Series(about["means"], model["parameters"])
         groups: dict[str, Fit] = {}
         for position, (label, facts) in enumerate(about["groups"].items()):
@@ -107,8 +113,6 @@ class Posterior(Fit):
             predicted = expected.mean("sample").to_pandas()
         else:
             predicted = PHM().table(len(counts.columns))(means)
-        # Fits that the first release saved do not say what was read.
-        read = about.get("read")
         return cls(
             name=about["name"],
             method=about["method"],
@@ -119,7 +123,7 @@ class Posterior(Fit):
             predicted=predicted.loc[counts.index],
             notices=tuple(about["notices"]),
             groups=groups,
-            provenance=Provenance.from_dict(read) if read else None,
+            provenance=about["read"] and Provenance.from_dict(about["read"]),
             model=model["name"],
             arrays=arrays,
             about=about,
@@ -146,7 +150,7 @@ class Posterior(Fit):
     @property
     def theory(self) -> Model | None:
         """The arithmetic of the theory that was fitted. It is None for PHM's fast paths."""
-        saved = self.about.get("model")
+        saved = self.about["model"]
         return Model.from_dict(saved) if saved else None
 
     @property
@@ -154,7 +158,7 @@ class Posterior(Fit):
         """One row a draw of the parameters."""
         posterior = self.arrays["posterior"]
         names = self.parameters.index
-        return pd.DataFrame({name: implications.flat(posterior, name) for name in names})
+        return pd.DataFrame({name: posteriors.flat(posterior, name) for name in names})
 
     def summary(self) -> pd.DataFrame:
         """Each parameter's mean and central 95% interval."""
@@ -180,7 +184,7 @@ class Posterior(Fit):
                 'it has a design, correlation if population="trait", and slope_spread if a column '
                 "varies within people."
             )
-        return _described(self.arrays["posterior"][name])
+        return describe_each(self.arrays["posterior"][name])
 
     def effects(self) -> pd.DataFrame:
         """For each term of the design, the change in each parameter, averaged over people.
@@ -191,10 +195,9 @@ class Posterior(Fit):
         if "change" not in self.arrays["posterior"]:
             raise InputError(
                 'Effects need a design. Fit with method="hierarchical" and a formula, by or '
-                "covariates, leave the population at its default, and ask the fit of the whole "
-                "study, not that of a group."
+                "covariates, and ask the fit of the whole study, not that of a group."
             )
-        return _described(self.arrays["posterior"]["change"])
+        return describe_each(self.arrays["posterior"]["change"])
 
     def differences(self) -> pd.DataFrame:
         """For each pair of groups, the second's parameters minus the first's.
@@ -204,10 +207,10 @@ class Posterior(Fit):
         """
         if len(self.groups) < 2:
             raise InputError("Differences need at least two groups. Fit with by=COLUMN.")
-        if self.about.get("no_differences"):
+        if self.about["no_differences"]:
             raise InputError(self.about["no_differences"])
         source = self.arrays.get("contrast", self.arrays["posterior"])
-        means = implications.flat(source, "group_means").swapaxes(0, 1)
+        means = posteriors.flat(source, "group_means").swapaxes(0, 1)
         names = list(self.parameters.index)
         draws = {label: pd.DataFrame(of, columns=names) for label, of in zip(self.groups, means)}
         pairs = {
@@ -235,63 +238,28 @@ class Posterior(Fit):
         it is the means and covariances of people's tallies, and how they go with the design. The
         trait population is checked when it is fitted, with the fit's own seed.
         """
-        if self.about.get("check") and "constant_data" not in self.arrays:
+        if self.about["check"] and "constant_data" not in self.arrays:
             return pd.DataFrame.from_dict(self.about["check"], orient="index")
         rng = np.random.default_rng(seed)
         if self.method == "hierarchical":
             data = self._needs("constant_data", "the whole study and not one group")
             posterior = self.arrays["posterior"]
             return checks.check_population(posterior, data.design.values, data.kinds.values, rng)
-        counts = self._replicate(rng)
-        observed = _deviance(counts.observed, counts.expected)
-        simulated = _deviance(counts.simulated, counts.expected)
-        row = {
-            "observed": observed.mean(),
-            "expected": simulated.mean(),
-            "p": (simulated >= observed).mean(),
-        }
-        return pd.DataFrame(row, index=["deviance"])
+        return checks.check_table(self._counts, self._chances(), rng)
 
     def predictive(self, seed: int = 0) -> pd.DataFrame:
         """Each cell's observed share, with the mean and interval of pooled simulated studies."""
-        counts = self._replicate(np.random.default_rng(seed))
-        trials = counts.observed.sum(axis=-1, keepdims=True).round()
-        shares = counts.simulated / trials.clip(min=1)
+        simulated = checks.simulate_tables(
+            self._counts, self._chances(), np.random.default_rng(seed)
+        )
+        shares = simulated / self._counts.sum(axis=-1, keepdims=True).round().clip(min=1)
         observed = self.observed.stack()
         studies = pd.DataFrame(shares.reshape(len(shares), -1), columns=observed.index)
         return describe(studies).assign(observed=observed)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain values, ready for JSON."""
-        result = super().to_dict()
-        result["intervals"] = self.summary()[["low", "high"]].T.to_dict("list")
-        for key in ("sampler", "population", "diagnostics", "prior", "seed"):
-            result[key] = self.about[key]
-        result["unit"] = "people" if self.method == "hierarchical" else "answers"
-        if presentation.has_differences(self):
-            result["differences"] = self.differences().reset_index().to_dict("records")
-            result["differences_unit"] = "people" if "contrast" in self.arrays else result["unit"]
-        if self.about.get("check"):
-            result["check"] = self.about["check"]
-        return result | presentation.effects_as_records(self)
-
-    def __repr__(self) -> str:
-        tables = [presentation.titled(*shown) for shown in presentation.contrasts(self).items()]
-        verdicts = "\n".join(fill(text, TERMINAL_WIDTH) for text in presentation.verdicts(self))
-        return "\n\n".join(filter(None, [super().__repr__(), *tables, verdicts]))
-
-    def _repr_html_(self) -> str:
-        verdicts = [f"<p>{escape(sentence)}</p>" for sentence in presentation.verdicts(self)]
-        return "\n".join([super()._repr_html_(), *verdicts])
-
-    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
-        contrasts = presentation.contrasts(self)
-        return super()._tables_in_words() | {key: in_words(contrasts[key]) for key in contrasts}
-
     def save(self, path: str | Path) -> None:
         """Write everything to one NetCDF file, which `open_fit` and `az.from_netcdf` read."""
-        version = SAVED_WITH_A_THEORY if self.about.get("model") else FORMAT_VERSION
-        about = json.dumps(self.about | {"format_version": version})
+        about = json.dumps(self.about | {"format_version": SAVED_FORMAT})
         root = xr.Dataset(attrs={"boundedmind": about})
         whole = xr.DataTree.from_dict({"/": root, **self.arrays})
         with writing(path) as scratch:
@@ -303,45 +271,84 @@ class Posterior(Fit):
             raise InputError(f"This needs {what}, which the fit of {self.name} does not hold.")
         return self.arrays[group]
 
-    def _replicate(self, rng: np.random.Generator) -> _Replications:
-        """Observed counts, and expected and simulated ones for each of many draws."""
-        counts = self.arrays["observed_data"]["counts"].values
-        trials = counts.sum(axis=1)
-        if "predictions" in self.arrays:
-            stored = self.arrays["predictions"]["chances"].isel(scope=0)
-            chances = stored.sel(syllogism=self.observed.index.tolist()).values.astype(float)
-            chances /= chances.sum(axis=-1, keepdims=True)
-            chances = np.resize(chances, (SIMULATED_STUDIES, *counts.shape))
-        else:
+    @property
+    def _counts(self) -> np.ndarray:
+        return self.arrays["observed_data"]["counts"].values
+
+    def _chances(self) -> np.ndarray:
+        """The probabilities of the observed table's cells, for each of many draws."""
+        if "predictions" not in self.arrays:
             draws = self.draws.to_numpy()
             step = max(1, len(draws) // SIMULATED_STUDIES)
-            chances = answer_chances(draws[::step], self.observed)
-        return _Replications(
-            observed=counts,
-            expected=chances * trials[:, None],
-            simulated=rng.multinomial(trials.round().astype(int), chances),
+            return answer_chances(draws[::step], self.observed)
+        stored = self.arrays["predictions"]["chances"].isel(scope=0)
+        chances = stored.sel(syllogism=self.observed.index.tolist()).values.astype(float)
+        chances /= chances.sum(axis=-1, keepdims=True)
+        return np.resize(chances, (SIMULATED_STUDIES, *self._counts.shape))
+
+    @property
+    def _has_differences(self) -> bool:
+        return len(self.groups) > 1 and not self.about["no_differences"]
+
+    def _values(self) -> dict[str, Any]:
+        about = self.about
+        values = super()._values()
+        values["intervals"] = self.summary()[["low", "high"]].T.to_dict("list")
+        values["unit"] = "people" if self.method == "hierarchical" else "answers"
+        for key in ("sampler", "population", "diagnostics", "prior", "seed"):
+            values[key] = about[key]
+        if self._has_differences:
+            values["differences"] = self.differences().reset_index().to_dict("records")
+            values["differences_unit"] = "people" if about["contrast"] else values["unit"]
+        if about["check"]:
+            values["check"] = about["check"]
+        if about["formula"] and not about["is_group"]:
+            values |= {"formula": about["formula"], "effects": []}
+        if "change" in self.arrays["posterior"]:
+            effects = self.effects().reset_index()
+            effects["contrast"] = effects.term.map(about["contrasts"])
+            values["effects"] = effects.to_dict("records")
+            values["score_effects"] = self.population("effect").reset_index().to_dict("records")
+        return values
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        about = self.about
+        shown = super()._tables()
+        if self._has_differences:
+            for (second, first), pair in self.differences().groupby(["group", "minus"], sort=False):
+                title = f"Differences between groups: {second} minus {first}"
+                shown[title] = pair.droplevel(["group", "minus"]).rename_axis(None)
+        # The effects of one column of groups are the differences above.
+        has_more = about["covariates"] or about["formula"] or len(about["by"]) > 1
+        if "change" in self.arrays["posterior"] and has_more:
+            for term, effects in self.effects().groupby("term", sort=False):
+                title = f"Effect of {about['contrasts'][term]}"
+                shown[title] = effects.droplevel("term").rename_axis(None)
+        return shown
+
+    def _sentences(self) -> list[str]:
+        """What the intervals are for, whether the sampler worked, and whether the model fits."""
+        if self.about["is_group"]:
+            return []
+        sentences = _on_checks(self.about)
+        if self.method == "bayes" and self.n_participants != 1:
+            sentences.insert(0, WHAT_POOLING_IS_FOR)
+        if self.about["contrast"]:
+            sentences += [OF_THE_CONTRAST, *_on_checks(self.about["contrast"])]
+        return sentences
+
+
+def _on_checks(about: dict[str, Any]) -> list[str]:
+    sentences = []
+    if diagnostics := about["diagnostics"]:
+        sentences.append(
+            f"Largest R-hat {diagnostics['r_hat']:.3f}, smallest effective sample "
+            f"{diagnostics['ess']:,.0f}, {diagnostics['divergences']:.0f} divergences."
         )
-
-
-def open_fit(path: str | Path) -> Posterior:
-    """A fit that `Posterior.save` or `boundedmind fit --save` wrote.
-
-    >>> import tempfile
-    >>> from boundedmind import fit
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     fit("bbj95", method="bayes").save(f"{folder}/fit.nc")
-    ...     open_fit(f"{folder}/fit.nc").n_participants
-    20
-    """
-    try:
-        with xr.open_datatree(path, engine="netcdf4") as whole:
-            about = json.loads(whole.attrs["boundedmind"])
-            arrays = {name: node.to_dataset().load() for name, node in whole.children.items()}
-    except (OSError, KeyError, ValueError) as error:
-        raise InputError(f"{path} is missing or is no saved fit. Make one with --save.") from error
-    if about.pop("format_version") > SAVED_WITH_A_THEORY:
-        raise InputError(f"{path} was saved by a newer boundedmind. Upgrade to open it.")
-    return Posterior.from_arrays(arrays, about)
+    if about["check"]:
+        values = [f"{name} {p_value(row['p'])}" for name, row in about["check"].items()]
+        sentences.append(f"Predictive check, p: {', '.join(values)}.")
+    return sentences
 
 
 def _arrays_of_group(arrays: dict[str, Any], position: int) -> dict[str, Any]:
@@ -368,15 +375,3 @@ def _of_members(logs: Any, people: Any, label: str) -> Any:
     if "person" in logs.coords:
         is_member = np.isin(logs["person"].values, people["person"].values[is_member])
     return logs.isel(unit=is_member)
-
-
-def _described(draws: Any) -> pd.DataFrame:
-    """The mean and interval for each label of an array's axes beyond chain and draw."""
-    values = draws.to_series()
-    _chain, _draw, *labels = values.index.names
-    return describe(values.unstack(labels, sort=False))
-
-
-def _deviance(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """G² = 2 Σ n log(n / expected), summed over syllogisms and answers (the last two axes)."""
-    return 2 * (xlogy(counts, counts) - xlogy(counts, expected)).sum(axis=(-2, -1))

@@ -9,8 +9,6 @@ from boundedmind.syllogisms.bayesian import tree
 
 Shapes = tuple[float, float]
 
-# The prior of a spread between people is a Gamma of this shape, whose density is 0 at 0.
-SPREAD_SHAPE = 2
 # Beyond these, the posterior's closed forms lose their digits.
 LEAST_SETTING = 1e-10
 MOST_SETTING = 1e10

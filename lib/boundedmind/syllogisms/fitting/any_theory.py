@@ -8,16 +8,19 @@ import pandas as pd
 from scipy.special import ndtri, xlogy
 
 from boundedmind.errors import InputError, listing
-from boundedmind.syllogisms.fitting import identification, searching
+from boundedmind.inference.scores import (
+    FURTHEST_SCORE,
+    SAME_LOSS,
+    Loss,
+    global_minimum,
+    local_minima,
+    slopes,
+)
+from boundedmind.syllogisms.fitting import identification
 from boundedmind.syllogisms.fitting.result import Fit, criteria_of
-from boundedmind.syllogisms.fitting.searching import SAME_LOSS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.syllogisms.theories.model import Model, slopes
-from boundedmind.syllogisms.theories.ranges import FURTHEST_SCORE
-
-# From tables (..., syllogisms, answers) and what was observed, to one number for each table.
-Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
+from boundedmind.syllogisms.theories.model import Model
 
 # Two estimates differ if a score does by more than this.
 SAME_SCORE = 0.1
@@ -44,7 +47,8 @@ def _hattori_error(tables: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.sqrt(((tables - shares) ** 2).sum(axis=-1) + TINY).mean(axis=-1)
 
 
-LOSSES: dict[str, Loss] = {
+# From tables (..., syllogisms, answers) and what was observed, to one number for each table.
+LOSSES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "rmse": _squared_error,
     "hattori": _hattori_error,
     "mle": log_loss,
@@ -104,13 +108,13 @@ def fit_model(study: Study, model: Model, method: str = "mle") -> Fit:
     )
 
 
-def _minima(model: Model, loss: searching.Loss) -> list[np.ndarray]:
+def _minima(model: Model, loss: Loss) -> list[np.ndarray]:
     """Where searches end, the best first. One needs no slopes, if they cannot be trusted."""
     size = len(model.parameters)
-    minima = searching.local_minima(loss, size)
+    minima = local_minima(loss, size)
     losses = loss(np.array(minima))
     if model.has_steps or np.ptp(losses) > SAME_LOSS or _is_flat(model, minima[0]).any():
-        minima.append(searching.global_minimum(loss, size))
+        minima.append(global_minimum(loss, size))
     return sorted(minima, key=lambda scores: float(loss(scores)))
 
 
@@ -119,7 +123,7 @@ def _is_flat(model: Model, scores: np.ndarray) -> np.ndarray:
     return np.count_nonzero(slopes(model.tables, scores), axis=(0, 1)) == 0
 
 
-def _on_plateau(model: Model, loss: searching.Loss, best: np.ndarray, position: int) -> str:
+def _on_plateau(model: Model, loss: Loss, best: np.ndarray, position: int) -> str:
     """A notice with the stretch of one parameter, around its estimate, that fits equally well."""
     scores = np.union1d(PLATEAU_SCORES, best[position])
     moved = np.tile(best, (len(scores), 1))
@@ -133,7 +137,7 @@ def _on_plateau(model: Model, loss: searching.Loss, best: np.ndarray, position: 
     )
 
 
-def _at_an_end(loss: searching.Loss, best: np.ndarray) -> np.ndarray:
+def _at_an_end(loss: Loss, best: np.ndarray) -> np.ndarray:
     """For each score, whether the nearer end of its range would fit as well."""
     ends = np.tile(best, (len(best), 1))
     np.fill_diagonal(ends, np.copysign(FURTHEST_SCORE, best))

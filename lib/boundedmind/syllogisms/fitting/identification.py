@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
+from boundedmind.inference.scores import even_scores, slopes
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.syllogisms.theories.model import Model, even_scores, slopes
+from boundedmind.syllogisms.theories.model import Model
 
 # A theory is examined at this many points, since one could be special.
 POINTS = 8

@@ -1,22 +1,18 @@
 """What every fit gives: parameters, and the observed and predicted tables."""
 
 from dataclasses import dataclass, field
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from boundedmind import tables
-from boundedmind.criteria import Criteria
-from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_text
+from boundedmind.inference.criteria import Criteria
+from boundedmind.provenance import Provenance
+from boundedmind.results import Result
 from boundedmind.syllogisms.fitting import estimators
 
-FORMAT_VERSION = 1
 PAPERS_MODEL = "phm"
-# Notices are wrapped to fit a terminal.
-NOTICE_WIDTH = 76
 # Keeps a log likelihood finite, as JSON needs.
 LEAST_CHANCE = 1e-12
 # PHM copies the weaker premise's quantifier, as often as the stronger premise warrants.
@@ -33,13 +29,13 @@ PARAMETER_WORDS = {
 }
 COLUMN_WORDS = {"estimate": "Estimate", "mean": "Mean", "low": "2.5%", "high": "97.5%"}
 METHOD_WORDS = {
-    "rmse": "least squares",
-    "hattori": "least Hattori's error",
-    "mle": "maximum likelihood",
-    "rmse_without_nvc": "least squares on the conclusions alone",
-    "means": "means of cells",
-    "bayes": "posterior",
-    "hierarchical": "population means of a hierarchical model",
+    "rmse": "Least squares",
+    "hattori": "Least Hattori's error",
+    "mle": "Maximum likelihood",
+    "rmse_without_nvc": "Least squares on the conclusions alone",
+    "means": "Means of cells",
+    "bayes": "Posterior",
+    "hierarchical": "Population means of a hierarchical model",
 }
 
 
@@ -57,7 +53,7 @@ def criteria_of(counts: pd.DataFrame, predicted: pd.DataFrame, n_free: int) -> C
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Fit:
+class Fit(Result):
     """Fitted parameters (NaN where the data cannot tell), and the tables behind them.
 
     observed, predicted
@@ -90,6 +86,8 @@ class Fit:
     model: str = PAPERS_MODEL
     criteria: Criteria | None = None
 
+    DECIMALS = 4
+
     @property
     def rmse(self) -> float:
         """Eq. 15, whichever method chose the parameters."""
@@ -104,14 +102,12 @@ class Fit:
         """One row a parameter."""
         return self.parameters.to_frame("estimate")
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain values, ready for JSON."""
+    def _values(self) -> dict[str, Any]:
         # JSON has no NaN.
         parameters = {
             name: None if np.isnan(value) else value for name, value in self.parameters.items()
         }
-        result = {
-            "format_version": FORMAT_VERSION,
+        return {
             "data": self.name,
             "model": self.model,
             "method": self.method,
@@ -122,42 +118,18 @@ class Fit:
             "n_participants": self.n_participants,
             "n_trials": self.n_trials,
             "on_bound": list(self.on_bound),
-            "notices": list(self.notices),
+            **(self.criteria._asdict() if self.criteria else {}),
         }
-        if self.criteria:
-            result |= self.criteria._asdict()
-        if self.groups:
-            result["groups"] = {label: group.to_dict() for label, group in self.groups.items()}
-        return lead_json(self.provenance, result)
-
-    def __repr__(self) -> str:
-        estimates = self.summary().T.to_string(float_format="{:.4f}".format, na_rep="-")
-        lines = [self._heading(), estimates, self._quality()]
-        lines += [fill(f"Note: {notice}", NOTICE_WIDTH) for notice in self.notices]
-        lines += [f"\n{group!r}" for group in self.groups.values()]
-        return lead_text(self.provenance, "\n".join(lines))
-
-    def _repr_html_(self) -> str:
-        lead = lead_sentences(self.provenance)
-        return tables.result_as_html(self._tables_in_words(), self.notices, lead)
-
-    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
-        """What a notebook shows of this fit and of its groups, by caption."""
-        method = METHOD_WORDS.get(self.method, self.method)
-        caption = f"{self.name}: {method}; {self._sizes()}; {self._quality()}"
-        shown = {caption: in_words(self.summary())}
-        for group in self.groups.values():
-            shown |= group._tables_in_words()
-        return shown
-
-    def _quality(self) -> str:
-        """How well the model fits."""
-        rmse = f"RMSE {self.rmse:.4f}"
-        return f"{rmse}, {self.criteria}" if self.criteria else rmse
 
     def _heading(self) -> str:
-        """The name of the study, its size and the method."""
         return f"{self.name}: {self._sizes()}, method {self.method}"
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        title = f"{METHOD_WORDS.get(self.method, self.method)}: RMSE {self.rmse:.4f}"
+        return {f"{title}, {self.criteria}" if self.criteria else title: self.summary()}
+
+    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
+        return {title: in_words(table) for title, table in self._tables().items()}
 
     def _sizes(self) -> str:
         """The size of the study, as far as that is known, after any theory but the paper's."""

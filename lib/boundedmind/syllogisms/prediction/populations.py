@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.special import softmax
 
-from boundedmind.syllogisms.fitting import any_theory, searching
+from boundedmind.inference.scores import even_scores, local_minima
+from boundedmind.syllogisms.fitting import any_theory
 from boundedmind.syllogisms.prediction.interface import Predictor
 from boundedmind.syllogisms.prediction.mixture import Mixture
 from boundedmind.syllogisms.prediction.sequences import Sequences
-from boundedmind.syllogisms.theories.model import Model, even_scores
+from boundedmind.syllogisms.theories.model import Model
 
 KINDS_OF_PEOPLE = 1024
 ROUNDS = 6
@@ -35,7 +36,7 @@ def from_model(model: Model) -> Predictor:
             log_prior = -(scores**2).sum(axis=-1) / 2
             return any_theory.log_loss(model.tables(scores), pooled) - log_prior / pooled.sum()
 
-        (mean,) = searching.local_minima(loss, size, starts=1)
+        (mean,) = local_minima(loss, size, starts=1)
         scores = mean + STARTING_SPREAD * standard
         for _ in range(ROUNDS):
             log_likelihood = np.tensordot(counts, np.log(_tables(model, scores)))

@@ -10,9 +10,9 @@ import pandas as pd
 from scipy.special import expit, logit, xlogy
 
 from boundedmind import tables
-from boundedmind.criteria import Criteria
-from boundedmind.intervals import TrialMean, trial_interval
-from boundedmind.summaries import Summary
+from boundedmind.inference.criteria import Criteria
+from boundedmind.inference.intervals import TrialMean, trial_interval
+from boundedmind.results import Result
 from boundedmind.syllogisms.fitting import estimators
 from boundedmind.syllogisms.sets import phm, ticks
 from boundedmind.syllogisms.sets.study import SelectAll
@@ -20,7 +20,7 @@ from boundedmind.syllogisms.task import SYLLOGISMS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SetFit(Summary):
+class SetFit(Result):
     """The most likely parameters of PHM for sets: each is the share of its decisions that were yes.
 
     A parameter is NaN if nobody ever faced its decision.

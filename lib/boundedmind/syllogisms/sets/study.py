@@ -11,23 +11,24 @@ from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.sets import ticks
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import ANSWER_COUNTS, ANSWERS, QUANTIFIERS, SYLLOGISMS, undirected
+from boundedmind.trials import Trials
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SelectAll:
+class SelectAll(Trials):
     """A study in which people could tick several answers.
 
     trials
         One row a trial, person by person in the order given: person, syllogism, ticked (a label
         such as "Iac Ica"), and any other columns.
-    provenance
-        The columns and rows that the study was read from.
     """
 
     name: str
     trials: pd.DataFrame
     notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
+
+    RESPONSES = ("ticked",)
 
     @classmethod
     def from_trials(cls, name: str, trials: pd.DataFrame) -> "SelectAll":

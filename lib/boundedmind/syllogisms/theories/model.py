@@ -6,16 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 
 from boundedmind.errors import InputError
+from boundedmind.inference.compiled.program import Operation, Program
+from boundedmind.inference.compiled.recording import Recorder
 from boundedmind.syllogisms.task import ANSWERS, fold_directions
-from boundedmind.syllogisms.theories.program import Operation, Program
-from boundedmind.syllogisms.theories.recording import Recorder
 from boundedmind.syllogisms.theories.returns import Plain
 
-# The step of a central difference, in scores.
-SMALL_STEP = 1e-5
 # A program's probabilities may differ from its function's by this much.
 AGREEMENT = 1e-8
 
@@ -128,20 +125,6 @@ class Model:
             Program.from_dict(saved["link"]),
             Program.from_dict(saved["probabilities"]),
         )
-
-
-def slopes(function: Callable[[np.ndarray], np.ndarray], scores: np.ndarray) -> np.ndarray:
-    """The derivative of a function, such as `Model.tables`, by each score along a new last axis."""
-    steps = SMALL_STEP * np.eye(scores.shape[-1])
-    rise = function(scores[..., None, :] + steps) - function(scores[..., None, :] - steps)
-    return np.moveaxis(rise, scores.ndim - 1, -1) / (2 * SMALL_STEP)
-
-
-def even_scores(points: int, size: int) -> np.ndarray:
-    """Points × size standard normal scores, spread more evenly than random ones."""
-    from scipy.stats import qmc  # slow to load, and PHM's point fits do without it
-
-    return ndtri(qmc.Sobol(size, seed=0).random(points))
 
 
 def _recorded(program: Program, inputs: list[Any]) -> np.ndarray:

@@ -20,8 +20,6 @@ Range = tuple[float, float]
 # The prior standard deviation of a parameter with no ends, and of the log of one with one end.
 OPEN_SCALE = 3.0
 HALF_OPEN_SCALE = 1.5
-# Searches stay within this score, which is a part in a billion from the end of a closed range.
-FURTHEST_SCORE = 6.0
 # A limit is redundant if the others keep its slack above minus this.
 NEGLIGIBLE = 1e-9
 # Results have columns and axes of these names.
@@ -68,6 +66,21 @@ def within_range(score: Any, low: Any, high: Any) -> Any:
 
 def _between(score: Any, low: Any, high: Any) -> Any:
     return low + (high - low) * ndtr(score)
+
+
+def by_prior(ranges: Mapping[str, Range]) -> dict[str, list[str]]:
+    """The names of the parameters to which `within_range` gives each prior."""
+    names: dict[str, list[str]] = {}
+    for name, (low, high) in ranges.items():
+        finite = [end for end in (low, high) if np.isfinite(end)]
+        if not finite:
+            prior = f"Normal(0, {OPEN_SCALE:g})"
+        elif len(finite) == 1:
+            prior = f"LogNormal(0, {HALF_OPEN_SCALE:g}) in the distance from {finite[0]:g}"
+        else:
+            prior = f"Uniform({low:g}, {high:g})"
+        names.setdefault(prior, []).append(name)
+    return names
 
 
 def within_ranges(scores: Any, ranges: Mapping[str, Range]) -> list[Any]:

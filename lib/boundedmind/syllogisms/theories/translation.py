@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
+from boundedmind.inference.compiled import recording, stand_ins
+from boundedmind.inference.compiled.program import Program
+from boundedmind.inference.compiled.recording import Decision, NotRecordable, Recorder
+from boundedmind.inference.scores import even_scores
 from boundedmind.syllogisms.table import LIMIT_DECIMALS, Table
 from boundedmind.syllogisms.task import ANSWER_COUNTS, ANSWERS, SYLLOGISMS
-from boundedmind.syllogisms.theories import recording, returns, stand_ins
-from boundedmind.syllogisms.theories.model import AGREEMENT, Model, Unrecorded, even_scores
-from boundedmind.syllogisms.theories.program import Program
+from boundedmind.syllogisms.theories import returns
+from boundedmind.syllogisms.theories.model import AGREEMENT, Model, Unrecorded
 from boundedmind.syllogisms.theories.ranges import Range, within_limits, within_ranges
-from boundedmind.syllogisms.theories.recording import Decision, NotRecordable, Recorder
 
 # A function is checked, and its program is tested against it, at this many points.
 PROBES = 32
@@ -59,7 +61,8 @@ def _recorded(plain: returns.Plain) -> Program:
     recorder = Recorder()
     p = dict(zip(plain.parameters, recorder.inputs(len(plain.parameters))))
     try:
-        copy = stand_ins.recordable_copy(plain.function)
+        names = getattr(returns.plain_function(plain.function), "__globals__", {})
+        copy = stand_ins.recordable_copy(plain.function, names)
         with np.errstate(all="ignore"):
             rows = [
                 returns.row(copy(syllogism, dict(p)), plain.name, syllogism, plain.answers)

@@ -9,10 +9,10 @@ import pandas as pd
 
 from boundedmind.errors import InputError, choose
 from boundedmind.files import writing
-from boundedmind.syllogisms.bundled import CCOBRA_QUANTIFIERS
 from boundedmind.syllogisms.prediction.entrants import ENTRANTS
 from boundedmind.syllogisms.sets.prediction import predictors as set_predictors
 from boundedmind.syllogisms.sets.study import SelectAll
+from boundedmind.syllogisms.statements import CCOBRA_QUANTIFIERS
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import ANSWERS, NVC, SYLLOGISMS
 

@@ -1,1 +1,1 @@
-"""One module for each command, holding the Python function that it calls."""
+"""The functions behind the commands, which Python programs call too."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from boundedmind.errors import InputError, choose
-from boundedmind.provenance import Provenance, lead_json, lead_text
+from boundedmind.provenance import Provenance
+from boundedmind.results import Result
 from boundedmind.sampling.networks import LEAK, Network
 from boundedmind.sampling.queries import Query, exact_probability
 from boundedmind.sampling.reuse import SCHEMES, Pair
@@ -26,11 +26,10 @@ MAX_PEOPLE = 10**6
 MAX_STEPS = 10**10
 # Chains in a network are not compiled, and a step costs more with every cause.
 MAX_STEPS_TIMES_CAUSES = 10**9
-NOTE_WIDTH = 76
 
 
 @dataclass(frozen=True, repr=False)
-class Judgment:
+class Judgment(Result):
     """Simulated people's `mean` and `sd`, the Monte Carlo `error`, and the `exact` answer.
 
     `then` holds the same for the second question, if one was asked. `exact` is None in a network
@@ -45,21 +44,14 @@ class Judgment:
     notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain values, ready for JSON."""
-        result = {"format_version": 1, **self._numbers()}
-        if self.then is not None:
-            result["then"] = self.then._numbers()
-        if self.notices:
-            result["notices"] = list(self.notices)
-        return lead_json(self.provenance, result)
+    def _heading(self) -> str:
+        return self._line() if self.then is None else f"First: {self._line()}"
 
-    def __repr__(self) -> str:
-        lines = [self._line()]
-        if self.then is not None:
-            lines = [f"First:  {self._line()}", f"Second: {self.then._line()}"]
-        notes = [fill(f"Note: {notice}", NOTE_WIDTH) for notice in self.notices]
-        return lead_text(self.provenance, "\n".join(lines + notes))
+    def _sentences(self) -> list[str]:
+        return [] if self.then is None else [f"Second: {self.then._line()}"]
+
+    def _values(self) -> dict[str, Any]:
+        return self._numbers() | ({"then": self.then._numbers()} if self.then else {})
 
     def _numbers(self) -> dict[str, Any]:
         return {"mean": self.mean, "sd": self.sd, "error": self.error, "exact": self.exact}

@@ -145,7 +145,7 @@ def _pilot(pilot: Any, fitting: dict[str, Any]) -> Pilot:
         return Pilot("the population given", pilot)
     if is_saved:
         # This loads xarray, which the stored pilot does without.
-        from boundedmind.syllogisms.bayesian.posterior import open_fit
+        from boundedmind.syllogisms.bayesian.saved import open_fit
 
         pilot = open_fit(pilot)
     # No data were read for this plan, whatever the fit remembers of its own.

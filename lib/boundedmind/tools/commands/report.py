@@ -1,28 +1,16 @@
 """`report`: one self-contained HTML file on a study of syllogisms or of judgments."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from boundedmind.errors import InputError, choose
-from boundedmind.sampling.estimates.study import Estimates
-from boundedmind.syllogisms.prediction.entrants import Entries
-from boundedmind.syllogisms.sets.study import SelectAll
-from boundedmind.syllogisms.study import Study
-from boundedmind.tools.commands.fit import BAYESIAN, Groups
-from boundedmind.tools.commands.seeds import check_seed
-from boundedmind.tools.html import estimates, judgments, select_all, syllogisms
+from boundedmind.errors import InputError
+from boundedmind.tools import kinds
 from boundedmind.tools.html.page import Report
+from boundedmind.tools.kinds import Data
 from boundedmind.tools.outputs import check_output, check_output_folder
-from boundedmind.tools.readers.judgments import holds_judgments, read_judgments
-from boundedmind.tools.readers.kinds import Data, read_any, refuse_options
-from boundedmind.tools.readers.syllogisms import read
 from boundedmind.tools.theories import Fittable
-
-ONLY_FOR_SYLLOGISMS = ("n", "rows", "by", "models", "model", "formula", "recode", "cells")
-# Judgments have no use for these options either. Each is listed with its default.
-IDLE_FOR_JUDGMENTS = {"answers": None, "method": None, "seed": 0, "figures": "modern"}
+from boundedmind.trials import Groups
 
 
 def report(
@@ -33,7 +21,7 @@ def report(
     answers: int | None = None,
     method: str | None = None,
     by: Groups = None,
-    models: Entries = None,
+    models: Any = None,
     seed: int = 0,
     model: Fittable | str | None = None,
     formula: str | None = None,
@@ -53,71 +41,24 @@ def report(
     ...     "parameters" in report("co99", f"{folder}/co99.html").tables
     True
     """
-    if method is not None:
-        choose(method, BAYESIAN, "a method with intervals")
-    check_seed(seed)
     check_output(output, data)
     if tables is not None:
         _check_folder(tables)
         check_output_folder(tables, data)
 
-    columns = reading.get("columns")
-    sheet = reading.get("sheet")
-    is_read_already = isinstance(data, Study | SelectAll | Estimates)
-    if not is_read_already and holds_judgments(data, columns=columns, sheet=sheet):
-        _refuse_options_for_syllogisms(
-            by=by, models=models, model=model, formula=formula, **reading
-        )
-        trials = read_judgments(data, columns=columns, sheet=sheet, where=reading.get("where"))
-        trials.attrs["notices"] += _idle_options(
-            answers=answers, method=method, seed=seed, **reading
-        )
-        result = judgments.describe(trials)
-    else:
-        study = _read_with_trials_if_possible(data, reading)
-        if isinstance(study, Study):
-            result = syllogisms.describe(study, answers, method, by, models, seed, model, formula)
-        else:
-            refuse_options(type(study), {"method": method, "formula": formula})
-            options = {"answers": answers, "by": by, "models": models, "model": model, "seed": seed}
-            result = _describe_other_kind(study, options)
-
+    options = {
+        "answers": answers,
+        "method": method,
+        "by": by,
+        "models": models,
+        "seed": seed,
+        "model": model,
+        "formula": formula,
+    }
+    result = kinds.run(report, data, options, reading)
     if tables is not None:
         _check_table_files(result, tables, data)
     return result.write(output, tables)
-
-
-def _describe_other_kind(study: SelectAll | Estimates, options: dict[str, Any]) -> Report:
-    if isinstance(study, SelectAll):
-        return select_all.describe(study, **options)
-    return estimates.describe(study, **options)
-
-
-def _read_with_trials_if_possible(
-    data: Data, reading: dict[str, Any]
-) -> Study | SelectAll | Estimates:
-    """A bundled study's single trials must be fetched. If that fails, its tallies will do."""
-    study = read_any(data, **reading)
-    if not (isinstance(study, Study) and isinstance(data, str) and study.tallies is not None):
-        return study
-    try:
-        return read(data, need_trials=True, **reading)
-    except InputError as error:
-        notice = f"Only the bundled tallies were used. {error}"
-        return replace(study, notices=(*study.notices, notice))
-
-
-def _refuse_options_for_syllogisms(**options: Any) -> None:
-    """Pairs of judgments are refused in the same words as ordinary ones."""
-    refuse_options(Estimates, {name: options.get(name) for name in ONLY_FOR_SYLLOGISMS})
-
-
-def _idle_options(**options: Any) -> list[str]:
-    return [
-        f"--{name} has no effect on probability judgments."
-        for name, default in IDLE_FOR_JUDGMENTS.items()
-        if options.get(name, default) != default
-    ]
 
 
 def _check_folder(folder: str | Path) -> None:

@@ -1,31 +1,37 @@
-"""A report as sections of text, charts and tables, and as one HTML file with no scripts."""
+"""A report as one HTML file with no scripts, made from a template."""
 
 import platform
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup
 
 import boundedmind
-from boundedmind.errors import InputError
+from boundedmind import charts
+from boundedmind.errors import InputError, listing
 from boundedmind.files import writing
-from boundedmind.provenance import Provenance, lead_json, lead_text
-from boundedmind.released import moved_from
+from boundedmind.provenance import Provenance
+from boundedmind.results import Result
 from boundedmind.tools.html import wording
 from boundedmind.tools.html.drawing import as_images
 from boundedmind.tools.outputs import csv_bytes
+from boundedmind.tools.references import SOFTWARE_CITATION, references, software_reference
+from boundedmind.trials import Trials
 
 # A table of more than ROWS_SHOWN rows is cut to a preview. Its CSV file is always whole.
 ROWS_SHOWN = 40
 PREVIEW_ROWS = 10
-TERMINAL_WIDTH = 76
+# Users' text is escaped, so it can never hold this.
+PLACE_OF_A_FIGURE = "<!-- figure -->"
 MANUSCRIPT = "_for_manuscript"
 # A number as `wording` writes it, with any interval.
 NUMERIC = re.compile(r"[\d\s.,<\[\]−–]+")
@@ -36,73 +42,33 @@ NOT_DRAWN = (
 )
 
 
-@dataclass
-class Section:
-    """A title, and what stands under it in order.
+class Figure(NamedTuple):
+    """An Altair chart, and what stands under it."""
 
-    A part is a paragraph (with the key `text`), a `heading`, a table (`name`, `table`, `shown`,
-    `caption`, `files`) or a chart (`chart`, `caption`). Each method returns the section, so that
-    calls can be chained.
-    """
-
-    title: str
-    parts: list[dict[str, Any]] = field(default_factory=list)
-
-    def say(self, *paragraphs: str) -> "Section":
-        """Add plain text."""
-        self.parts += [{"text": text} for text in paragraphs]
-        return self
-
-    def heading(self, text: str) -> "Section":
-        """Add a heading within the section."""
-        self.parts.append({"heading": text})
-        return self
-
-    def table(
-        self,
-        name: str,
-        table: pd.DataFrame,
-        caption: str,
-        shown: pd.DataFrame | None = None,
-        for_manuscript: bool = False,
-    ) -> "Section":
-        """Add a table, whose `name` is that of its CSV file.
-
-        The file is for programs, and the page has the table rounded and in words, or as `shown`.
-        With `for_manuscript`, that is a second file.
-        """
-        table = wording.with_labels_as_columns(table)
-        if shown is None:
-            shown = wording.in_words(table)
-        files = {name: table}
-        if for_manuscript:
-            files[name + MANUSCRIPT] = shown
-        part = {"name": name, "table": table, "shown": shown, "caption": caption, "files": files}
-        self.parts.append(part)
-        return self
-
-    def chart(self, chart: Any, caption: str) -> "Section":
-        """Add an Altair chart."""
-        self.parts.append({"chart": chart, "caption": caption})
-        return self
+    chart: Any
+    caption: str
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
-    """What was found. `path` is where it was written."""
+class Report(Result):
+    """What was found.
+
+    tables
+        Every table, by the name of its CSV file.
+    texts, figures
+        The page in order: one of the figures stands between each text and the next.
+    path
+        Where it was written.
+    """
 
     name: str
-    sections: list[Section]
-    notices: tuple[str, ...]
-    seed: int | None = None
-    path: Path | None = None
+    tables: dict[str, pd.DataFrame]
+    texts: list[Markup]
+    figures: list[Figure]
+    seed: int | None
+    notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
-
-    @property
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Every table, by name."""
-        parts = [part for section in self.sections for part in section.parts]
-        return {name: table for part in parts for name, table in part.get("files", {}).items()}
+    path: Path | None = None
 
     def html(self) -> str:
         """The whole page. Charts are images, and each table carries its own CSV file."""
@@ -124,54 +90,90 @@ class Report:
         return replace(self, path=Path(path), notices=notices)
 
     def _images(self) -> list[str | None]:
-        parts = [part for section in self.sections for part in section.parts]
-        return as_images([part["chart"] for part in parts if "chart" in part])
+        return as_images([figure.chart for figure in self.figures])
 
     def _page(self, images: list[str | None]) -> str:
         """The page, given an image for each chart in order."""
-        addresses = (image and _data_address("image/svg+xml", image.encode()) for image in images)
-        loader = jinja2.PackageLoader(__package__, ".")
-        environment = jinja2.Environment(loader=loader, autoescape=True)
-        environment.filters |= {"csv": _csv}
-        environment.tests |= {"numeric": _is_numeric}
-        return environment.get_template("page.html").render(
-            report=self,
-            next_image=lambda: next(addresses),
-            not_drawn=NOT_DRAWN,
-            versions=_versions(),
-            rows_shown=ROWS_SHOWN,
-            preview_rows=PREVIEW_ROWS,
-        )
+        page = _templates().get_template("page.html")
+        return page.render(report=self, images=images, not_drawn=NOT_DRAWN, versions=_versions())
 
-    def to_dict(self) -> dict[str, Any]:
-        """Where the report is and what it holds, ready for JSON."""
-        result = {
-            "format_version": 1,
-            "data": self.name,
-            "report": str(self.path),
-            "tables": list(self.tables),
-            "notices": list(self.notices),
-        }
-        return lead_json(self.provenance, result)
+    def _heading(self) -> str:
+        return f"The report on {self.name} is in {self.path}"
 
-    def __repr__(self) -> str:
-        notes = [fill(f"Note: {notice}", TERMINAL_WIDTH) for notice in self.notices]
-        lines = [f"The report on {self.name} is in {self.path}", *notes]
-        return lead_text(self.provenance, "\n".join(lines))
+    def _values(self) -> dict[str, Any]:
+        return {"data": self.name, "report": str(self.path), "tables": list(self.tables)}
 
 
-def data_checks(
-    notices: tuple[str, ...],
-    sizes: pd.DataFrame | None = None,
-    provenance: Provenance | None = None,
-) -> Section:
-    """The first section of every report: what was read, and what else should be known."""
-    section = Section("Data checks")
-    if provenance is not None:
-        section.say(*provenance.sentences())
-    if sizes is not None:
-        section.table("data", sizes, "The size of the study.")
-    return section.say(*notices)
+def render(
+    template: str, study: Trials, notices: Iterable[str], seed: int | None = None, **facts: Any
+) -> Report:
+    """Fill a template with facts. It calls `table` and `chart`, which the report collects."""
+    tables: dict[str, pd.DataFrame] = {}
+    figures: list[Figure] = []
+
+    def table(
+        name: str,
+        table: pd.DataFrame,
+        caption: str,
+        shown: pd.DataFrame | None = None,
+        for_manuscript: bool = False,
+    ) -> Markup:
+        """The file is for programs, and the page has the table rounded and in words, or as `shown`.
+
+        With `for_manuscript`, that is a second file.
+        """
+        files = {name: wording.with_labels_as_columns(table)}
+        shown = wording.in_words(table) if shown is None else shown
+        if for_manuscript:
+            files[name + MANUSCRIPT] = shown
+        tables.update(files)
+        as_html = _templates().get_template("table.html").render
+        return Markup(as_html(name=name, whole=shown, caption=caption, files=files))
+
+    def chart(chart: Any, caption: str) -> Markup:
+        figures.append(Figure(chart, caption))
+        return Markup(PLACE_OF_A_FIGURE)
+
+    notices = tuple(dict.fromkeys(notices))
+    fill = _templates().get_template(template).render
+    body = fill(study=study, notices=notices, table=table, chart=chart, **facts)
+    # A paragraph becomes one line, however its template breaks it, so that it can be searched.
+    body = re.sub(r"\s*\n\s*", " ", body).replace("> <", ">\n<")
+    texts = [Markup(text) for text in body.split(PLACE_OF_A_FIGURE)]
+    return Report(study.name, tables, texts, figures, seed, notices, study.provenance)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    """Whatever a template prints is escaped, so users' text stays text."""
+    loader = jinja2.PackageLoader(__package__)
+    environment = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.do"],
+    )
+    environment.filters |= {
+        "csv": _csv,
+        "svg": _svg,
+        "listing": listing,
+        "written": format,
+        "quoted": "“{}”".format,
+    }
+    environment.tests |= {"numeric": _is_numeric}
+    environment.globals |= {
+        "charts": charts,
+        "wording": wording,
+        "frame": pd.DataFrame,
+        "concat": pd.concat,
+        "references": references,
+        "software_reference": software_reference,
+        "citation": SOFTWARE_CITATION,
+        "version": boundedmind.__version__,
+        "rows_shown": ROWS_SHOWN,
+        "preview_rows": PREVIEW_ROWS,
+    }
+    return environment
 
 
 def _make_folder(folder: str | Path) -> None:
@@ -191,6 +193,10 @@ def _data_address(mime_type: str, content: bytes) -> str:
     return f"data:{mime_type};base64,{b64encode(content).decode()}"
 
 
+def _svg(image: str) -> str:
+    return _data_address("image/svg+xml", image.encode())
+
+
 def _csv(table: pd.DataFrame) -> str:
     """A table as the address of a CSV file."""
     return _data_address("text/csv", csv_bytes(table))
@@ -199,6 +205,3 @@ def _csv(table: pd.DataFrame) -> str:
 def _is_numeric(column: pd.Series) -> bool:
     """Whether a column that is shown holds only numbers, which are aligned to the right."""
     return all(NUMERIC.fullmatch(cell) for cell in column)
-
-
-__getattr__ = moved_from(__name__)

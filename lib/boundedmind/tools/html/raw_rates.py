@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from boundedmind.syllogisms.bayesian.posterior import INTERVAL
+from boundedmind.inference.posteriors import INTERVAL
 
 LEAST_PEOPLE = 2
 # A standard error below this is 0 but for rounding.

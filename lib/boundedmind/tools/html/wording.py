@@ -81,6 +81,11 @@ def with_interval(estimate: float, low: float, high: float, decimals: int = DECI
     return f"{number(estimate, decimals)} [{number(low, decimals)}, {number(high, decimals)}]"
 
 
+def change(row: pd.Series) -> str:
+    """A `mean` change with its interval, as the tables write it."""
+    return with_interval(row["mean"], row.low, row.high, decimals_of_change(row.low, row.high))
+
+
 def decimals_of_change(low: float, high: float) -> int:
     """Enough decimals to show two digits of an interval, and that it excludes zero if it does.
 
@@ -167,3 +172,9 @@ def _writer(column: pd.Series) -> Callable[[Any], str]:
         column.name in ("n", "df") and (column.dropna() % 1 == 0).all()
     )
     return lambda value: number(value, 0 if holds_counts else DECIMALS)
+
+
+def summaries_of_groups(fit: Any) -> pd.DataFrame:
+    """The summary of each group's fit, in one table."""
+    summaries = {label: group.summary() for label, group in fit.groups.items()}
+    return pd.concat(summaries, names=["group", "parameter"])

@@ -10,7 +10,3 @@ and `kinds` tells which a file holds. All take the same four steps.
 
 The sheet records what was set aside or assumed, and names by its row whatever is refused.
 """
-
-from boundedmind.released import moved_from
-
-__getattr__ = moved_from(__name__)

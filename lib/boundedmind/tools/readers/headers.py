@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.syllogisms.statements import folded
+from boundedmind.texts import folded
 
 # A byte order mark, a space of no width, and the mark that ends an old Windows file.
 INVISIBLE = re.compile("[\ufeff\u200b\x1a]")

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
+from boundedmind.sampling.experiments.pairs import Pairs
 from boundedmind.tools.readers.forms import detection
 from boundedmind.tools.readers.forms.statements import is_code
 from boundedmind.tools.readers.headers import PERSON, count_roles, key
@@ -68,7 +70,7 @@ def read_judgments(
     sheet: str | None = None,
     where: Where = None,
 ) -> pd.DataFrame:
-    """Trials for `sampling.analysis.Analysis`. The options are those of `read`.
+    """Trials for `Analysis`. The options are those of `read`.
 
     The result's `attrs` hold its `name`, any `notices`, and what was `read`.
 
@@ -76,6 +78,22 @@ def read_judgments(
     >>> read_judgments(pd.DataFrame(pairs | {"q1": [40, 65], "q2": [50, 70]})).q2.tolist()
     [50.0, 70.0]
     """
+    study = read_pairs(data, columns=columns, sheet=sheet, where=where)
+    assert study.provenance is not None
+    read = study.provenance.to_dict()
+    trials = study.for_analysis()
+    trials.attrs = {"name": study.name, "notices": list(study.notices), "read": read}
+    return trials
+
+
+def read_pairs(
+    data: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    where: Where = None,
+) -> Pairs:
+    """A study of pairs of judgments, one pair a row."""
     found = open_sheet(data, lambda cells: count_roles(cells, ROLES, columns), sheet)
     wishes = conditions(where)
     mentioned = [*(columns or {}).values(), *(wish.header for wish in wishes)]
@@ -95,12 +113,9 @@ def read_judgments(
     folders.note_unused_files(found)
     found.warn()
 
-    if "q2_relation" not in trials:
-        trials = trials.assign(q2_relation="all")
-    trials = trials.rename(columns={"person": "participant"}).reset_index(drop=True)
     provenance = found.provenance(roles, "one pair of judgments a row")
-    trials.attrs = {"name": found.name, "notices": found.notices, "read": provenance.to_dict()}
-    return trials
+    study = Pairs.from_trials(found.name, trials)
+    return replace(study, notices=tuple(found.notices), provenance=provenance)
 
 
 def _check_roles(sheet: Sheet, roles: dict[str, str]) -> None:

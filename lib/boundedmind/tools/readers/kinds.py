@@ -1,99 +1,69 @@
-"""Which kind of study some data hold: single answers, select-all answers or ordinary judgments."""
+"""Which kind of study some data hold, if they are no single answers to syllogisms."""
 
 import os
-from collections.abc import Callable, Mapping
-from inspect import signature
+from collections.abc import Mapping
 from typing import Any
 
-from boundedmind.errors import InputError, listing
-from boundedmind.numerals import as_numbers
 from boundedmind.sampling.estimates import bundled as public_estimates
 from boundedmind.sampling.estimates.questions import LINKS
-from boundedmind.sampling.estimates.study import Estimates
 from boundedmind.syllogisms.sets import bundled as public_sets
-from boundedmind.syllogisms.sets.study import SelectAll
-from boundedmind.syllogisms.study import Study
+from boundedmind.texts import as_numbers
 from boundedmind.tools.readers import estimates, long_tables, select_all
 from boundedmind.tools.readers.forms import ticks
 from boundedmind.tools.readers.forms.statements import is_answer, is_quantifier
 from boundedmind.tools.readers.headers import count_roles, key
+from boundedmind.tools.readers.judgments import holds_judgments
 from boundedmind.tools.readers.opening import folders, open_sheet
 from boundedmind.tools.readers.recoding import Recoding
 from boundedmind.tools.readers.selection import conditions, keep_rows
 from boundedmind.tools.readers.sheets import Sheet, Source
-from boundedmind.tools.readers.syllogisms import read
-
-Data = Source | Study | SelectAll | Estimates
-Reader = Callable[..., SelectAll | Estimates]
 
 # One cell with several answers is a slip. From this share on, people were allowed to give them.
 SHARE_OF_SEVERAL = 0.02
 MOSTLY = 0.5
 
 
-def read_any(
-    data: Data, need_trials: bool = False, **reading: Any
-) -> Study | SelectAll | Estimates:
-    """A study of whichever kind. The options are those of `read`.
-
-    Single answers are tried first, so that the commonest and largest files are opened only once.
-    """
-    if isinstance(data, SelectAll) or long_tables.names_a_public_study(data, public_sets.KIND):
-        return with_options(select_all.read_select_all, data, reading)
-    if isinstance(data, Estimates) or long_tables.names_a_public_study(data, public_estimates.KIND):
-        return with_options(estimates.read_estimates, data, reading)
-    try:
-        return read(data, need_trials=need_trials, **reading)
-    except InputError:
-        reader = None if isinstance(data, Study) else _other_reader(data, reading)
-        if reader is None:
-            raise
-    return with_options(reader, data, reading)
+def holds_pairs(data: Source, reading: Mapping[str, Any]) -> bool:
+    """Whether these data have a column for the first of two judgments."""
+    return holds_judgments(data, reading.get("columns"), reading.get("sheet"))
 
 
-def with_options(reader: Reader, data: Data, reading: dict[str, Any]) -> SelectAll | Estimates:
-    """Read with those of `read`'s options that the reader has, and refuse any other that is set."""
-    signature(read).bind(data, **reading)
-    defaults = signature(read).parameters
-    given = {name: value for name, value in reading.items() if value != defaults[name].default}
-    kind = Estimates if reader is estimates.read_estimates else SelectAll
-    refuse_options(kind, {name: name not in signature(reader).parameters for name in given})
-    return reader(data, **given)
+def holds_estimates(data: Source, reading: Mapping[str, Any]) -> bool:
+    """Whether these are ordinary judgments."""
+    if long_tables.names_a_public_study(data, public_estimates.KIND):
+        return True
+    if {"question", "estimate"}.intersection(estimates.named_roles(reading.get("columns"))):
+        return True
+    sheet = _opened(data, reading)
+    return sheet is not None and _holds_estimates(sheet)
 
 
-def refuse_options(kind: type, options: Mapping[str, object]) -> None:
-    """Refuse those of some options that are set, since this kind of study has no use for them."""
-    given = [f"--{name}" for name, value in options.items() if value]
-    if given:
-        words = "select-all trials" if issubclass(kind, SelectAll) else "probability judgments"
-        raise InputError(f"These are {words}. Leave out {listing(given, 'and')}.")
+def holds_sets(data: Source, reading: Mapping[str, Any]) -> bool:
+    """Whether these are select-all answers."""
+    if long_tables.names_a_public_study(data, public_sets.KIND):
+        return True
+    sheet = _opened(data, reading)
+    if sheet is None:
+        return False
+    named = estimates.named_roles(reading.get("columns"))
+    wishes = conditions(reading.get("where"))
+    folders.offer_file_column(sheet, [*named.values(), *(wish.header for wish in wishes)])
+    roles = sheet.roles(select_all.ROLES, named)
+    keep_rows(sheet, wishes, roles)
+    return _holds_sets(sheet, roles, Recoding.of(reading.get("recode")))
 
 
-def _other_reader(data: Source, reading: dict[str, Any]) -> Reader | None:
-    """The reader for data that are no single answers, if they show what else they are."""
+def _opened(data: Source, reading: Mapping[str, Any]) -> Sheet | None:
     if not all(map(os.path.exists, folders.as_paths(data))):
         return None
     named = estimates.named_roles(reading.get("columns"))
-    if {"question", "estimate"}.intersection(named):
-        return estimates.read_estimates
-    try:
-        recoding = Recoding.of(reading.get("recode"))
+    recoding = Recoding.of(reading.get("recode"))
 
-        def knows(cells: list[str]) -> int:
-            of_estimates = count_roles(cells, estimates.ROLES, named)
-            return max(of_estimates, select_all.knows(cells, named, recoding))
+    def knows(cells: list[str]) -> int:
+        of_estimates = count_roles(cells, estimates.ROLES, named)
+        return max(of_estimates, select_all.knows(cells, named, recoding))
 
-        sheet = open_sheet(data, knows, reading.get("sheet"))
-        if _holds_estimates(sheet):
-            return estimates.read_estimates
-        wishes = conditions(reading.get("where"))
-        folders.offer_file_column(sheet, [*named.values(), *(wish.header for wish in wishes)])
-        roles = sheet.roles(select_all.ROLES, named)
-        keep_rows(sheet, wishes, roles)
-        return select_all.read_select_all if _holds_sets(sheet, roles, recoding) else None
-    except InputError:
-        # The first reader has said what is wrong.
-        return None
+    return open_sheet(data, knows, reading.get("sheet"))
 
 
 def _holds_estimates(sheet: Sheet) -> bool:

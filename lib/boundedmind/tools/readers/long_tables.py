@@ -3,26 +3,22 @@
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from boundedmind.datasets import fetched
 from boundedmind.errors import InputError, listing
 from boundedmind.provenance import Provenance
-from boundedmind.sampling.estimates.study import Estimates
-from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.tools.readers.forms import remarks
 from boundedmind.tools.readers.forms.order import in_order
-from boundedmind.tools.readers.headers import UsualHeaders, named_column
+from boundedmind.tools.readers.headers import UsualHeaders
 from boundedmind.tools.readers.opening import folders, open_sheet
 from boundedmind.tools.readers.opening.frames import FIRST_ROW, open_frame
 from boundedmind.tools.readers.selection import Where, conditions, keep_rows
 from boundedmind.tools.readers.sheets import REPEATED_ROWS, Knows, Sheet, Source
 
-Trials = TypeVar("Trials", Estimates, SelectAll)
-# Groups made of the answers themselves would differ by construction.
-ANSWERS = ("estimate", "ticked")
+AnyStudy = TypeVar("AnyStudy", bound=Any)
 
 
 def names_a_public_study(data: object, kind: str) -> bool:
@@ -86,7 +82,7 @@ def in_order_given(
     return trials.iloc[order]
 
 
-def read_already(study: Trials, where: Where, **for_files: object) -> Trials:
+def read_already(study: AnyStudy, where: Where, **for_files: object) -> AnyStudy:
     """A study that needs no reading, with the trials that `where` keeps."""
     given = [f"--{name}" for name, value in for_files.items() if value]
     if given:
@@ -97,33 +93,8 @@ def read_already(study: Trials, where: Where, **for_files: object) -> Trials:
         return replace(study, provenance=before)
 
     sheet: Sheet = open_frame(study.trials, study.name)
-    keep_rows(sheet, conditions(where), _labels_of_headers(study))
+    keep_rows(sheet, conditions(where), study.headers)
     kept = study.from_trials(study.name, study.trials.iloc[sheet.cells.index - FIRST_ROW])
     set_aside = {**before.set_aside, **sheet.set_aside}
     provenance = replace(before, used=len(kept.trials), set_aside=set_aside)
     return replace(kept, notices=(*study.notices, *sheet.notices), provenance=provenance)
-
-
-def split(study: Trials, by: str | Collection[str] | None) -> dict[str, Trials]:
-    """A study for each label in a column, or each combination in several. Commas part columns."""
-    headers = [by] if isinstance(by, str) else list(by or ())
-    names = [
-        name for text in headers for name in ([text] if text in study.trials else text.split(","))
-    ]
-    if not names:
-        return {}
-    offered = [column for column in study.trials if column not in ANSWERS]
-    aliases = {old: new for old, new in _labels_of_headers(study).items() if new in offered}
-    columns = [named_column(study.name, offered, name, aliases) for name in dict.fromkeys(names)]
-    labels = study.trials[columns].astype(str).agg(", ".join, axis=1)
-    return {
-        str(label): study.from_trials(f"{study.name} ({', '.join(columns)} = {label})", trials)
-        for label, trials in study.trials.groupby(labels, sort=False)
-    }
-
-
-def _labels_of_headers(study: Estimates | SelectAll) -> dict[str, str]:
-    """The column of the trials that each of the user's headers became."""
-    roles = study.provenance.columns if study.provenance else {}
-    became = {header: role for role, header in roles.items() if role in study.trials}
-    return {"id": "person"} | became

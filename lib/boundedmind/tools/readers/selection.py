@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from boundedmind.errors import InputError, listing
-from boundedmind.syllogisms.statements import folded
+from boundedmind.texts import folded
 from boundedmind.tools.readers.headers import key, named_column, tidy
 from boundedmind.tools.readers.opening.grids import as_text
 from boundedmind.tools.readers.sheets import Sheet, is_missing

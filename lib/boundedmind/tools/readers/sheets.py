@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, Notice
-from boundedmind.numerals import as_numbers
 from boundedmind.provenance import Provenance
-from boundedmind.released import moved_from
+from boundedmind.texts import as_numbers
 from boundedmind.tools.readers.headers import UsualHeaders, find_roles
 
 MAX_TRIALS = 10_000_000
@@ -187,6 +186,3 @@ class Sheet:
             except InputError as error:
                 self.refuse(row, str(error))
         return pd.Series(codes)
-
-
-__getattr__ = moved_from(__name__)

@@ -36,6 +36,14 @@ def bundled(name: str, need_trials: bool) -> Study:
     return replace(study, notices=tuple(notices), provenance=provenance)
 
 
+def with_trials(study: Study) -> Study:
+    """A bundled study that was read by its name, with its single trials fetched from the source."""
+    if study.tallies is None or study.provenance is None:
+        return study
+    fetched = load(study.name, trials=True)
+    return replace(fetched, rows=study.rows, notices=study.notices, provenance=study.provenance)
+
+
 def selected(study: Study, wishes: Sequence[Condition]) -> Study:
     """The trials of a study that meet some conditions."""
     if study.trials is None:

@@ -10,15 +10,12 @@ import pandas as pd
 from boundedmind import datasets
 from boundedmind.datasets import fetched
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.released import moved_from
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import NUMBERINGS, SYLLOGISMS
 from boundedmind.tools.readers import studies
 from boundedmind.tools.readers.forms import answers, doubts, pooled, remarks, ticks, trials, wide
 from boundedmind.tools.readers.forms.cells import CELLS
-from boundedmind.tools.readers.forms.detection import ROLES as ROLES
-from boundedmind.tools.readers.forms.detection import Form, form_of
-from boundedmind.tools.readers.forms.detection import knows as knows
+from boundedmind.tools.readers.forms.detection import ROLES, Form, form_of, knows
 from boundedmind.tools.readers.forms.statements import is_code
 from boundedmind.tools.readers.opening import folders, open_sheet
 from boundedmind.tools.readers.recoding import Recode, Recoding
@@ -242,6 +239,3 @@ def _note_unanswered_syllogisms(sheet: Sheet, study: Study) -> None:
     answered = len(study.table)
     if answered < len(SYLLOGISMS):
         sheet.notices.append(f"Only {answered} of the {len(SYLLOGISMS)} syllogisms were answered.")
-
-
-__getattr__ = moved_from(__name__)

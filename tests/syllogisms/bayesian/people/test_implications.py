@@ -1,14 +1,16 @@
 """What a hierarchical model's draws imply, and its checks, on draws that are made by hand."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from scipy.special import ndtr
 
 from boundedmind import Prior
-from boundedmind.syllogisms.bayesian import conjugate, counting, likelihood, tree
-from boundedmind.syllogisms.bayesian.people import checks, implications
+from boundedmind.syllogisms.bayesian import checks, conjugate, counting, likelihood, tree
+from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bayesian.people.populations import Betas
+from recipes.machinery.integrals import trait_log_likelihood
 
 CENTRE = np.array([0.8, 0.5, 0.4, 0.3, 0.25, 0.1])
 SPREAD = np.full(6, 0.5)
@@ -45,7 +47,7 @@ def test_a_beta_population_is_a_prior_for_each_person(fake_posterior, rng):
     prior = Prior(**dict(zip(tree.BRANCHES, shapes)), max_u=1)
     posterior = fake_posterior(chains=2, centre=[CENTRE] * 400, spread=[SPREAD] * 400)
 
-    logs = implications.person_log_likelihood(posterior, no_covariates(2), kinds)
+    logs = implications.beta_log_likelihood(posterior, no_covariates(2), kinds)
     assert logs.shape == (400, 2)
     assert logs[0] == pytest.approx(conjugate.log_marginal_likelihood(kinds, prior))
     q = implications.beta_people(posterior, no_covariates(2), kinds, rng)
@@ -56,8 +58,21 @@ def test_a_beta_population_is_a_prior_for_each_person(fake_posterior, rng):
 def test_traits_that_hardly_vary_have_the_likelihood_of_their_centre(fake_posterior, rng):
     kinds = likelihood.simulate_kinds(np.tile(CENTRE, (2, 1)), counting.full_design(9), rng)
     posterior = fake_posterior(centre=[CENTRE], spread=[SPREAD / 1000], correlation=[np.eye(6)])
-    (logs,) = implications.person_log_likelihood(posterior, no_covariates(2), kinds)
+    locations = implications.locations(posterior, no_covariates(2))
+    (logs,) = trait_log_likelihood(kinds, locations, implications.covariances(posterior))
     assert logs == pytest.approx(likelihood.log_likelihood(kinds, CENTRE), abs=0.05)
+
+
+def test_effects_are_changes_in_the_parameters_themselves(fake_posterior):
+    """Only u moves, and p_err is half of it."""
+    on_u = np.eye(6)[-1]
+    posterior = fake_posterior(centre=[[0.5] * 6], spread=[SPREAD], effect=[[on_u, 0.2 * on_u]])
+    design = pd.DataFrame({"arm = b": [-0.5, 0.5], "age": [0.0, 0.0]})
+    changes, words = implications.changes(posterior, design, 5, {"age": 10})
+    of_arm, of_age = changes.sel(parameter="p_err").values.ravel()
+    assert of_arm == pytest.approx((stats.norm.cdf(0.5) - stats.norm.cdf(-0.5)) / 2)
+    assert of_age == pytest.approx(stats.norm.pdf(0.5) * 0.2 / 10 / 2, rel=1e-3)
+    assert words["age"] == "a step of 1 in age"
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ from scipy import stats
 from scipy.optimize import approx_fprime, minimize
 from scipy.special import comb, logsumexp, ndtri
 
+from boundedmind.inference.scores import even_scores
 from boundedmind.syllogisms.bayesian import counting, likelihood
-from boundedmind.syllogisms.bayesian.people import integrals
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Classes, Traits, _beta_loss
+from recipes.machinery import integrals
 
 
 def tallies_of(population, rng, people=3000):
@@ -97,7 +98,7 @@ def test_integrating_traits_out_agrees_with_brute_force(answers, rng):
     covariances = np.array([traits.covariance for traits in draws])
     found = integrals.trait_log_likelihood(kinds, locations, covariances)
     for traits, logs in zip(draws, found):
-        q = traits.at(integrals.even_normals(2**15))
+        q = traits.at(even_scores(2**15, 6))
         expected = [logsumexp(likelihood.log_likelihood(own, q)) - np.log(len(q)) for own in kinds]
         assert logs == pytest.approx(expected, abs=0.1)
 

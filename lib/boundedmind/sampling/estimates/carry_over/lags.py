@@ -17,7 +17,7 @@ import pandas as pd
 from scipy import stats
 
 from boundedmind.errors import InputError
-from boundedmind.intervals import NO_SPREAD, UPPER_QUANTILE
+from boundedmind.inference.intervals import NO_SPREAD, UPPER_QUANTILE
 from boundedmind.sampling.estimates.questions import overlap
 from boundedmind.sampling.estimates.responses import TOP
 from boundedmind.sampling.estimates.study import Answers, Estimates

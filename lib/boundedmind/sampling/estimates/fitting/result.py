@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from boundedmind import tables
-from boundedmind.criteria import Criteria
 from boundedmind.errors import choose
+from boundedmind.inference.criteria import Criteria
+from boundedmind.results import Result
 from boundedmind.sampling.estimates.beliefs import belief_names, logistic
 from boundedmind.sampling.estimates.fitting import least_squares
 from boundedmind.sampling.estimates.fitting.distributions import ACCOUNTS, blur_of
@@ -18,7 +19,6 @@ from boundedmind.sampling.estimates.fitting.least_squares import SAMPLER, MeanFi
 from boundedmind.sampling.estimates.fitting.likelihood import SAMPLE_SIZES, SampleFit, fit_samples
 from boundedmind.sampling.estimates.identities import identities
 from boundedmind.sampling.estimates.study import Estimates
-from boundedmind.summaries import Summary
 
 METHODS = {"mle": "by likelihood", "rmse": "by least squares"}
 IN_WORDS = {SAMPLER: "the Bayesian sampler", least_squares.NOISE: "probability theory plus noise"}
@@ -35,7 +35,7 @@ FEW_ANSWERS_EACH = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EstimateFit(Summary):
+class EstimateFit(Result):
     """An account, fitted to each person alone. `people` is what the fitter found."""
 
     study: Estimates

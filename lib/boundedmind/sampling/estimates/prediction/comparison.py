@@ -1,90 +1,35 @@
 """The contest of predictors of judgments, with each block held out in turn, and its result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from boundedmind import tables
 from boundedmind.errors import InputError, choose
-from boundedmind.intervals import TrialMean, gain_columns, trial_interval
+from boundedmind.inference.contest import LOG_LOSS, Contest, RootMeanSquare
 from boundedmind.sampling.estimates.prediction.predictors import BASELINE, ENTRANTS
 from boundedmind.sampling.estimates.study import Estimates
-from boundedmind.summaries import Summary
 
 # More blocks than this are held out several at a time, which keeps the cost linear in trials.
 MOST_FOLDS = 6
 FOLDS_OF_ONE_BLOCK = 3
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class EstimateComparison(Summary):
-    """How well some models predicted answers that they were not fitted to.
-
-    models
-        The names of the models to show.
-    results
-        For each model and for the baseline, a row for each trial.
-    """
+class EstimateComparison(Contest):
+    """How well some models predicted answers that they were not fitted to. RMSE is in points."""
 
     study: Estimates
-    models: tuple[str, ...]
-    results: dict[str, pd.DataFrame]
 
-    def scores(self, against: str = BASELINE) -> pd.DataFrame:
-        """Each model's scores, best first, and its paired gains over another, with intervals.
-
-        RMSE is in points and log loss in nats. A positive gain is better.
-        """
-        choose(against, self.results, "a model of this comparison")
-        other = self.results[against]
-        person = self.study.answers.person
-        rows = {}
-        for model in self.models:
-            own = self.results[model]
-            gain = _rmse_gain(own.error.to_numpy(), other.error.to_numpy(), person)
-            rows[model] = {
-                "rmse": _rmse(own.error),
-                **dict(zip(["rmse_gain", "rmse_gain_low", "rmse_gain_high"], gain)),
-                "log_loss": own.log_loss.mean(),
-                **gain_columns("log_loss", (other.log_loss - own.log_loss).to_numpy(), person),
-            }
-        table = pd.DataFrame(rows).T.rename_axis("name")
-        return table.sort_values("log_loss", kind="stable")
-
-    def each_person(self) -> pd.DataFrame:
-        """Each person's scores under each model."""
-        by_person = self.predictions().groupby(["model", "person"], sort=False)
-        scores = by_person.agg(rmse=("error", _rmse), log_loss=("log_loss", "mean"))
-        return scores.rename_axis(["name", "person"])
-
-    def predictions(self) -> pd.DataFrame:
-        """One row for each model and trial: its guess, the error of that, and its log loss."""
-        shown = {model: self.results[model] for model in self.models}
-        return pd.concat(shown, names=["model", "trial"]).droplevel("trial").reset_index()
+    BASELINE = BASELINE
+    MEASURES = (RootMeanSquare("rmse", "error"), LOG_LOSS)
 
     def _heading(self) -> str:
         return (
             f"{self.study.name}: {self.study.sizes()}. Each block is held out in turn, and "
             "predicted from the other blocks"
         )
-
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        return {f"Scores, and gains over {BASELINE} with 95% intervals": self.scores()}
-
-    def _values(self) -> dict[str, Any]:
-        return {
-            "data": self.study.name,
-            "kind": "estimates",
-            "n_participants": len(self.study.people),
-            "n_trials": len(self.study.trials),
-            "folds": self.results[BASELINE].fold.nunique(),
-            "models": tables.records(self.scores()),
-        }
 
 
 def compare_estimates(
@@ -116,8 +61,9 @@ def compare_estimates(
             guess[is_held], chance[is_held] = next(predictions)
         error = guess - answers.estimate
         results[name] = trials.assign(guess=guess, error=error, log_loss=-np.log(chance))
-    study = replace(study, notices=(*study.notices, *notices))
-    return EstimateComparison(study, tuple(dict.fromkeys(models)), results)
+    settings = {"kind": "estimates", "folds": len(held_out)}
+    shown = tuple(dict.fromkeys(models))
+    return EstimateComparison(study.with_notices(*notices), shown, results, settings)
 
 
 def _folds(study: Estimates) -> tuple[np.ndarray, list[str]]:
@@ -144,15 +90,3 @@ def _folds(study: Estimates) -> tuple[np.ndarray, list[str]]:
             f"block. Their trials were dealt into {n_parts} parts, each held out in turn."
         )
     return fold, notices
-
-
-def _rmse(errors: pd.Series | np.ndarray) -> float:
-    return float(np.sqrt((errors**2).mean()))
-
-
-def _rmse_gain(own: np.ndarray, other: np.ndarray, person: np.ndarray) -> TrialMean:
-    """A difference of two roots is the difference of their squares over their sum."""
-    squares_saved = other**2 - own**2
-    if not squares_saved.any():
-        return TrialMean(0, 0, 0)
-    return trial_interval(squares_saved / (_rmse(own) + _rmse(other)), person)

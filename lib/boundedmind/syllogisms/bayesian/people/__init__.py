@@ -1,6 +1,6 @@
-"""How people differ: the parts of the hierarchical models.
+"""How people differ in PHM.
 
-`populations` holds three accounts of a population. `inputs` prepares a study for a hierarchical
-model, and `implications`, `integrals` and `checks` work on its draws. `planning` simulates people
-to find how many a study needs.
+`populations` has three accounts of that. `inputs` turns a study into the arrays of a hierarchical
+model, `beta_density` is the density of the beta model, and `implications` works on its draws.
+`planning` simulates people to find the power of a t test.
 """

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import digamma, gammaln, log_ndtr, ndtr
 
+from boundedmind.inference.draws import SPREAD_SHAPE
+from boundedmind.inference.posteriors import DRAW, label_draws
 from boundedmind.syllogisms.bayesian import counting, tree
-from boundedmind.syllogisms.bayesian.labelling import DRAW, label_draws
-from boundedmind.syllogisms.bayesian.priors import SPREAD_SHAPE, Prior
+from boundedmind.syllogisms.bayesian.priors import Prior
 
 # This holds a + b below 1e8. Beyond that, differences of gammaln are rounding noise, in which a
 # chain can stick.

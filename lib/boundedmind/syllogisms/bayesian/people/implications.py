@@ -4,39 +4,37 @@
 leaves. In every result the chains are joined into one axis of draws.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import xarray as xr
 from scipy.special import ndtr, ndtri
 
+from boundedmind.inference import posteriors
+from boundedmind.inference.effects import NUDGE
+from boundedmind.inference.scores import even_scores
 from boundedmind.syllogisms.bayesian import counting, tree
-from boundedmind.syllogisms.bayesian.people.integrals import even_normals, trait_log_likelihood
 from boundedmind.syllogisms.bayesian.people.populations import Betas, Traits
+from boundedmind.syllogisms.phm import PARAMETERS
 
 # The mean of a population of traits is taken over this many evenly spread people.
 IMAGINED_PEOPLE = 512
 
 
-def flat(posterior: Any, name: str) -> np.ndarray:
-    """A variable with all chains joined into the first axis."""
-    values = posterior[name].values
-    chains, draws, *rest = values.shape
-    return values.reshape(chains * draws, *rest)
-
-
 def locations(posterior: Any, design: np.ndarray) -> np.ndarray:
     """Draws × people × branches: the probit around which each person is expected."""
-    centre = ndtri(flat(posterior, "centre"))[:, None]
+    centre = ndtri(posteriors.flat(posterior, "centre"))[:, None]
     if "effect" in posterior:
-        return centre + design @ flat(posterior, "effect")
+        return centre + design @ posteriors.flat(posterior, "effect")
     return np.broadcast_to(centre, (len(centre), len(design), tree.N_BRANCHES))
 
 
 def covariances(posterior: Any) -> np.ndarray:
     """Draws × branches × branches: the covariance of the traits."""
-    spread = flat(posterior, "spread")
-    return spread[:, :, None] * flat(posterior, "correlation") * spread[:, None, :]
+    spread = posteriors.flat(posterior, "spread")
+    return spread[:, :, None] * posteriors.flat(posterior, "correlation") * spread[:, None, :]
 
 
 def populations(posterior: Any, design: np.ndarray) -> Iterator[Betas | Traits]:
@@ -53,13 +51,49 @@ def population_means(posterior: Any, design: np.ndarray, answers: int) -> np.nda
     return _beta_means(posterior, design, answers)
 
 
-def person_log_likelihood(posterior: Any, design: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+def changes(
+    posterior: Any,
+    design: pd.DataFrame,
+    answers: int,
+    deviations: Mapping[str, float] | None = None,
+) -> tuple[Any, dict[str, str]]:
+    """Chains × draws × terms × parameters: each term's effect, and what it compares in words.
+
+    A label is set against the first. A number takes a step of 1 if its standard deviation is among
+    the `deviations`, and otherwise a step of that deviation.
+    """
+    effects = []
+    contrasts = {}
+    for term in design:
+        column, is_label, label = term.partition(" = ")
+        if is_label:
+            of_column = design.columns[design.columns.str.startswith(f"{column} = ")]
+            lower = design.assign(**design[of_column].min())
+            higher = lower.assign(**{term: design[term].max()})
+            steps = 1.0
+            contrasts[term] = f"{column} {label} against the first label"
+        else:
+            lower = design.assign(**{term: design[term] - NUDGE})
+            higher = design.assign(**{term: design[term] + NUDGE})
+            steps = 2 * NUDGE * (deviations[term] if deviations else 1)
+            contrasts[term] = f"a step of 1 {'' if deviations else 'standard deviation '}in {term}"
+        before, after = (
+            population_means(posterior, rows.to_numpy(), answers) for rows in (lower, higher)
+        )
+        effects.append((after - before) / steps)
+
+    values = np.stack(effects, axis=1).reshape(
+        posterior.sizes["chain"], -1, len(effects), len(PARAMETERS)
+    )
+    labels = {"parameter": list(PARAMETERS)}
+    return xr.DataArray(values, labels, (*posteriors.DRAW, "term", "parameter")), contrasts
+
+
+def beta_log_likelihood(posterior: Any, design: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     """Draws × people, with each person's own parameters integrated out.
 
     So it is as right for people who were not fitted as for those who were.
     """
-    if _has_traits(posterior):
-        return trait_log_likelihood(kinds, locations(posterior, design), covariances(posterior))
     taken, passed, _ = counting.branch_counts(kinds)
     logs = [betas.log_likelihood(taken, passed) for betas in _beta_populations(posterior, design)]
     return np.array(logs) + counting.within_kinds(kinds)
@@ -83,7 +117,7 @@ def _has_traits(posterior: Any) -> bool:
 
 
 def _beta_populations(posterior: Any, design: np.ndarray) -> Iterator[Betas]:
-    for location, spread in zip(locations(posterior, design), flat(posterior, "spread")):
+    for location, spread in zip(locations(posterior, design), posteriors.flat(posterior, "spread")):
         yield Betas.around(ndtr(location), spread)
 
 
@@ -101,7 +135,7 @@ def _beta_means(posterior: Any, design: np.ndarray, answers: int) -> np.ndarray:
 
 def _trait_means(posterior: Any, design: np.ndarray, answers: int) -> np.ndarray:
     """The branches are correlated, so the parameters are averaged over imagined people."""
-    normals = even_normals(IMAGINED_PEOPLE)
+    normals = even_scores(IMAGINED_PEOPLE, tree.N_BRANCHES)
     # Each imagined person borrows the covariates of a real one.
     lenders = np.linspace(0, len(design), IMAGINED_PEOPLE, endpoint=False).astype(int)
     means = [

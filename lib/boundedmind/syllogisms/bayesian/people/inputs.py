@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
-from boundedmind.numerals import UNCLEAR_COMMA, as_numbers
+from boundedmind.inference.formulas import numbers_or_labels
 from boundedmind.syllogisms.bayesian import counting
 from boundedmind.syllogisms.study import Study
+from boundedmind.texts import as_numbers
 
 
 def units(parts: dict[str, Study], answers: int) -> tuple[pd.DataFrame, np.ndarray]:
@@ -22,6 +23,12 @@ def units(parts: dict[str, Study], answers: int) -> tuple[pd.DataFrame, np.ndarr
     return pd.DataFrame(who, columns=["person", "group"]), np.concatenate(kinds)
 
 
+def check_several(people: int) -> None:
+    """Refuse a population of one."""
+    if people < 2:
+        raise InputError("A hierarchical model needs at least two people. For one, use bayes.")
+
+
 def design_matrix(
     parts: dict[str, Study], who: pd.DataFrame, by: str | None, covariates: Sequence[str]
 ) -> pd.DataFrame:
@@ -31,10 +38,18 @@ def design_matrix(
     if by:
         terms.append(_against_first(who.group, by))
     for name in covariates:
-        values = pd.concat([_per_person(part, name) for part in parts.values()], ignore_index=True)
-        terms.append(_covariate_terms(values, name, who))
+        terms.append(_covariate_terms(_of_units(parts, name), name, who))
     design = pd.concat(terms, axis=1).astype(float)
     return design - design.mean()
+
+
+def deviations(parts: dict[str, Study], covariates: Sequence[str]) -> dict[str, float]:
+    """The standard deviation of each covariate that is a number, as `design_matrix` takes it."""
+    return {name: as_numbers(_of_units(parts, name)).std() for name in covariates}
+
+
+def _of_units(parts: dict[str, Study], name: str) -> pd.Series:
+    return pd.concat([_per_person(part, name) for part in parts.values()], ignore_index=True)
 
 
 def _covariate_terms(values: pd.Series, name: str, who: pd.DataFrame) -> pd.DataFrame:
@@ -43,52 +58,6 @@ def _covariate_terms(values: pd.Series, name: str, who: pd.DataFrame) -> pd.Data
     if pd.api.types.is_numeric_dtype(read):
         return pd.DataFrame({name: read / read.std()})
     return _against_first(values, name)
-
-
-def numbers_or_labels(values: pd.Series, name: str, people: pd.Series) -> pd.Series:
-    """A column of text as numbers if it holds only numbers, and as it is if it holds none."""
-    if values.nunique() < 2:
-        raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
-    numbers = as_numbers(values)
-    is_label = numbers.isna()
-    if is_label.all():
-        _check_few_labels(values, name)
-        return values
-    if is_label.any():
-        first = is_label.idxmax()
-        raise InputError(
-            f'"{name}" holds numbers, but person {people[first]} has "{values[first]}". '
-            f'Write a number, or leave such rows out with --where "{name}!={values[first]}".'
-        )
-    _check_commas(values, name, people)
-    if numbers.nunique() < 2:
-        raise InputError(f'"{name}" is one number, written in several ways. Drop it.')
-    return numbers
-
-
-def _check_few_labels(labels: pd.Series, name: str) -> None:
-    """Refuse what looks like numbers in a form that we cannot read, such as "25 years"."""
-    is_mostly_distinct = labels.nunique() > max(len(labels) / 2, 2)
-    if is_mostly_distinct and labels.str.contains(r"\d").all():
-        raise InputError(
-            f'"{name}" has {labels.nunique()} values among {len(labels)} people, such as '
-            f'"{labels.iloc[0]}". Write plain numbers for a slope, or a few labels for groups.'
-        )
-
-
-def _check_commas(values: pd.Series, name: str, people: pd.Series) -> None:
-    """Refuse 1,200 beside 950, unless another value shows that commas mark decimals.
-
-    If all values have that form, they are read as decimals. That changes only the unit.
-    """
-    is_unclear = values.str.fullmatch(UNCLEAR_COMMA)
-    shows_decimals = values.str.contains(",") & ~is_unclear
-    if is_unclear.any() and not is_unclear.all() and not shows_decimals.any():
-        first = is_unclear.idxmax()
-        raise InputError(
-            f'Person {people[first]} has "{values[first]}" under "{name}", where the comma '
-            "could mark decimals or thousands. Write 1234 or 1.234."
-        )
 
 
 def _against_first(labels: pd.Series, name: str) -> pd.DataFrame:

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from boundedmind.inference.scores import slopes
 from boundedmind.syllogisms.bayesian.planning import information
 from boundedmind.syllogisms.bayesian.planning.population import Population
 from boundedmind.syllogisms.task import SYLLOGISMS, Syllogism
-from boundedmind.syllogisms.theories.model import slopes
 
 IMAGINED_PEOPLE = 128
 # Sets whose losses are this close are equally good.

@@ -6,7 +6,8 @@ scores it is a matrix, which fills the last two axes here.
 
 import numpy as np
 
-from boundedmind.syllogisms.theories.model import Model, slopes
+from boundedmind.inference.scores import slopes
+from boundedmind.syllogisms.theories.model import Model
 
 # The slope of a rarer answer is mostly rounding error, and so it is taken to say nothing.
 NEVER_GIVEN = 1e-10

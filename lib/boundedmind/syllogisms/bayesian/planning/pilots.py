@@ -9,6 +9,7 @@ from scipy.special import ndtri, owens_t
 
 from boundedmind import datasets
 from boundedmind.errors import InputError
+from boundedmind.inference import posteriors
 from boundedmind.provenance import Provenance
 from boundedmind.syllogisms.bayesian.people import implications
 from boundedmind.syllogisms.bayesian.planning.population import Population
@@ -57,17 +58,17 @@ def from_fit(fit: "Posterior") -> Pilot:
     _check_has_a_population(fit)
     posterior = fit.arrays["posterior"]
     model = fit.theory or _phm(len(fit.observed.columns))
-    centres = implications.flat(posterior, "centre")
+    centres = posteriors.flat(posterior, "centre")
     notices = _notices_of(fit)
 
     if "correlation" not in posterior:
-        spreads = implications.flat(posterior, "spread")
+        spreads = posteriors.flat(posterior, "spread")
         population = _like_betas(model, centres.mean(axis=0), spreads.mean(axis=0))
         return Pilot(fit.name, population, None, (*notices, NO_CORRELATIONS), fit.provenance)
 
     location = ndtri(centres).mean(axis=0)
     covariance = implications.covariances(posterior).mean(axis=0)
-    changes = fit.about.get("slopes")
+    changes = fit.about["slopes"]
     if not changes:
         population = Population(model, location, covariance)
         return Pilot(fit.name, population, None, notices, fit.provenance)

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from boundedmind.errors import InputError, choose
-from boundedmind.syllogisms.theories.model import Model, even_scores
+from boundedmind.inference.scores import even_scores
+from boundedmind.syllogisms.theories.model import Model
 
 # Means and standard deviations of parameters are taken over so many evenly spread people.
 IMAGINED_PEOPLE = 4096

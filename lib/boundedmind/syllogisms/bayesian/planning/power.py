@@ -13,11 +13,11 @@ import numpy as np
 from scipy import stats
 from scipy.linalg import block_diag
 
+from boundedmind.inference.scores import slopes
 from boundedmind.syllogisms.bayesian.planning import information
 from boundedmind.syllogisms.bayesian.planning.population import Population, evenly_spread
 from boundedmind.syllogisms.bayesian.priors import UNIFORM
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.syllogisms.theories.model import slopes
 
 CODES = (-1, 1)
 IMAGINED_PEOPLE = 512

@@ -1,15 +1,13 @@
 """A plan, as a table, as text and as plain values."""
 
 from dataclasses import dataclass
-from html import escape
-from textwrap import fill
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from boundedmind import tables
-from boundedmind.provenance import Provenance, lead_json, lead_sentences, lead_text
-from boundedmind.syllogisms.fitting.result import FORMAT_VERSION, NOTICE_WIDTH, in_words
+from boundedmind.provenance import Provenance
+from boundedmind.results import Result
+from boundedmind.syllogisms.fitting.result import in_words
 
 
 class Row(NamedTuple):
@@ -31,7 +29,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Plan:
+class Plan(Result):
     """How many people a study needs, or what power it has, and which syllogisms to ask.
 
     target
@@ -70,10 +68,8 @@ class Plan:
         """One row for each parameter and number of trials."""
         return pd.DataFrame(self.rows).set_index(["parameter", "trials"])
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain values, ready for JSON."""
-        result: dict[str, Any] = {
-            "format_version": FORMAT_VERSION,
+    def _values(self) -> dict[str, Any]:
+        return {
             "pilot": self.pilot,
             "model": self.model,
             "answers": self.answers,
@@ -82,29 +78,15 @@ class Plan:
             "plans": [row._asdict() for row in self.rows],
             "command": self.command,
             "assumed": list(self.assumed),
-            "notices": list(self.notices),
+            **({"syllogisms": list(self.syllogisms)} if self.syllogisms else {}),
         }
-        if self.syllogisms is not None:
-            result["syllogisms"] = list(self.syllogisms)
-        return lead_json(self.provenance, result)
 
-    def __repr__(self) -> str:
+    def _tables(self) -> dict[str, pd.DataFrame]:
         # Pandas would write a missing whole number as <NA>.
-        shown = self._shown().astype(object).fillna("-")
-        table = shown.to_string(float_format="{:.3f}".format)
-        lines = [fill(self._caption(), NOTICE_WIDTH), table, ""]
-        lines += [fill(sentence, NOTICE_WIDTH) for sentence in self._sentences()]
-        lines.append(f"  {self.command}")
-        lines += [fill(f"Note: {notice}", NOTICE_WIDTH) for notice in self.notices]
-        return lead_text(self.provenance, "\n".join(lines))
+        return {self._caption(): self._shown().astype(object).fillna("-")}
 
-    def _repr_html_(self) -> str:
-        table = {self._caption(): in_words(self._shown().astype(float))}
-        parts = [
-            tables.result_as_html(table, self.notices, lead_sentences(self.provenance)),
-            f"<p>{escape(' '.join(self._sentences()))} <code>{escape(self.command)}</code></p>",
-        ]
-        return "\n".join(parts)
+    def _tables_in_words(self) -> dict[str, pd.DataFrame]:
+        return {self._caption(): in_words(self._shown().astype(float))}
 
     def _by_trials(self, column: str) -> pd.DataFrame:
         rows = pd.DataFrame(self.rows)
@@ -119,15 +101,18 @@ class Plan:
         answers = answers.rename(columns=lambda n: "1 trial" if n == 1 else f"{n} trials")
         return facts.rename(columns=headers).join(answers).rename_axis(None)
 
+    def _heading(self) -> str:
+        return (
+            f"A plan for people like those of {self.pilot} ({self.model}, {self.answers} answers)"
+        )
+
     def _caption(self) -> str:
         who = "in a paired design" if self.paired else "in each of two groups"
-        source = f"like those of {self.pilot} ({self.model}, {self.answers} answers)"
         if self.target is None:
-            return f"Power with {self.rows[0].people:,} people {who}, {source}"
-        return f"People needed {who} for a power of {100 * self.target:g}%, {source}"
+            return f"Power with {self.rows[0].people:,} people {who}"
+        return f"People needed {who} for a power of {100 * self.target:g}%"
 
     def _sentences(self) -> list[str]:
-        """What stands between the table and the command."""
         chosen = [f"Ask these syllogisms: {' '.join(self.syllogisms)}."] if self.syllogisms else []
         analysis = "Power is the chance that the effect's 95% interval excludes zero in:"
-        return [*chosen, *self.assumed, analysis]
+        return [*chosen, *self.assumed, analysis, f"  {self.command}"]

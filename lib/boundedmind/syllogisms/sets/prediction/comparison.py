@@ -1,16 +1,12 @@
 """The contest of predictors of sets on held-out people, and its result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from boundedmind import tables
 from boundedmind.errors import choose
-from boundedmind.intervals import gain_columns
-from boundedmind.summaries import Summary
+from boundedmind.inference.contest import LOG_LOSS, Contest, Measure
 from boundedmind.syllogisms.prediction import scoring
 from boundedmind.syllogisms.prediction.interface import Predictor
 from boundedmind.syllogisms.sets import ticks
@@ -19,55 +15,14 @@ from boundedmind.syllogisms.sets.prediction.protocols import IN_WORDS, PROTOCOLS
 from boundedmind.syllogisms.sets.study import SelectAll
 from boundedmind.syllogisms.task import ANSWERS
 
-MEASURES = ["jaccard", "log_loss"]
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class SetComparison(Summary):
-    """How well some models predicted the sets of people whom they were not fitted to.
-
-    models
-        The names of the models to show.
-    results
-        For each model and for the baseline, a row for each trial that was scored.
-    settings
-        The options of the comparison, for its JSON.
-    """
+class SetComparison(Contest):
+    """How well some models predicted the sets of people whom they were not fitted to."""
 
     study: SelectAll
-    models: tuple[str, ...]
-    results: dict[str, pd.DataFrame]
-    settings: dict[str, Any]
 
-    def scores(self, against: str = BASELINE) -> pd.DataFrame:
-        """Each model's scores, best first, and its paired gains over another, with intervals.
-
-        A positive gain is better, for log loss too.
-        """
-        choose(against, self.results, "a model of this comparison")
-        other = self.results[against]
-        person, _ = pd.factorize(other.person)
-        rows = {}
-        for model in self.models:
-            own = self.results[model]
-            rows[model] = {
-                "jaccard": own.jaccard.mean(),
-                **gain_columns("jaccard", (own.jaccard - other.jaccard).to_numpy(), person),
-                "log_loss": own.log_loss.mean(),
-                **gain_columns("log_loss", (other.log_loss - own.log_loss).to_numpy(), person),
-            }
-        table = pd.DataFrame(rows).T.rename_axis("name")
-        return table.sort_values("log_loss", kind="stable")
-
-    def each_person(self) -> pd.DataFrame:
-        """Each person's scores under each model."""
-        by_person = self.predictions().groupby(["model", "person"], sort=False)
-        return by_person[MEASURES].mean().rename_axis(["name", "person"])
-
-    def predictions(self) -> pd.DataFrame:
-        """One row for each model and trial: its guess, its scores, and each answer's chance."""
-        shown = {model: self.results[model] for model in self.models}
-        return pd.concat(shown, names=["model", "trial"]).droplevel("trial").reset_index()
+    BASELINE = BASELINE
+    MEASURES = (Measure("jaccard", "jaccard", higher_is_better=True), LOG_LOSS)
 
     def _heading(self) -> str:
         seen = IN_WORDS[self.settings["protocol"]]
@@ -75,20 +30,6 @@ class SetComparison(Summary):
             f"{self.study.name}: {self.study.sizes()}. Each person is held out, and each trial "
             f"predicted from that person's {seen}"
         )
-
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        return {f"Scores, and gains over {BASELINE} with 95% intervals": self.scores()}
-
-    def _values(self) -> dict[str, Any]:
-        scored = self.results[BASELINE]
-        return {
-            "data": self.study.name,
-            "kind": "select_all",
-            "n_participants": scored.person.nunique(),
-            "n_trials": len(scored),
-            **self.settings,
-            "models": tables.records(self.scores()),
-        }
 
 
 def compare_sets(
@@ -106,6 +47,7 @@ def compare_sets(
         scoring.check_probabilities(name, chances)
         results[name] = _with_scores(trials, chances, study.n_answers)
     settings = {
+        "kind": "select_all",
         "answers": study.n_answers,
         "folds": int(fold.max()) + 1,
         "protocol": protocol,

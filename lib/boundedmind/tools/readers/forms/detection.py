@@ -6,7 +6,7 @@ from enum import Enum
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
-from boundedmind.numerals import as_numbers
+from boundedmind.texts import as_numbers
 from boundedmind.tools.readers.forms.answers import has_both_premises
 from boundedmind.tools.readers.forms.pooled import answer_in
 from boundedmind.tools.readers.forms.statements import is_code

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
-from boundedmind.numerals import as_numbers
 from boundedmind.syllogisms.logic import valid_answers
 from boundedmind.syllogisms.task import NVC, Syllogism, undirected
+from boundedmind.texts import as_numbers
 from boundedmind.tools.readers.forms.answers import answer_columns
 from boundedmind.tools.readers.forms.sample import Sample, follows_from, repeats
 from boundedmind.tools.readers.forms.statements import SELECT_ALL

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from boundedmind.numerals import as_numbers
+from boundedmind.texts import as_numbers
 from boundedmind.tools.readers.sheets import Sheet
 
 

@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
-from boundedmind.numerals import UNCLEAR_COMMA
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import ANSWERS, CONCLUSIONS, NVC, SIX_QUANTIFIERS
+from boundedmind.texts import UNCLEAR_COMMA
 from boundedmind.tools.readers.forms import totals
 from boundedmind.tools.readers.forms.cells import COUNTS, PERCENT, are_whole
 from boundedmind.tools.readers.forms.statements import NOTHING, read_answer, read_code

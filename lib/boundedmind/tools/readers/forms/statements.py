@@ -10,13 +10,13 @@ from boundedmind.syllogisms.statements import (
     REMEMBERED_WORDINGS,
     WORDS,
     Task,
-    folded,
     plain_words,
     read_conclusion,
     read_premises,
     read_statement,
 )
 from boundedmind.syllogisms.task import CONCLUSIONS, NVC, QUANTIFIERS, renumber
+from boundedmind.texts import folded
 
 # These all match text as `folded` writes it.
 CODE = re.compile(r"(?P<mood>[amfieo]{2})[ _-]?(?P<figure>[1-4])")

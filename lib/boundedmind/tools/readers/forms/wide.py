@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError, listing
-from boundedmind.syllogisms.statements import folded
 from boundedmind.syllogisms.study import Study
+from boundedmind.texts import folded
 from boundedmind.tools.readers.forms import answers, trials
 from boundedmind.tools.readers.forms.answers import UNFOLDED_TASK
 from boundedmind.tools.readers.forms.statements import is_code

@@ -9,7 +9,6 @@ from pathlib import Path
 import pandas as pd
 
 from boundedmind.errors import InputError
-from boundedmind.released import moved_from
 from boundedmind.tools.readers.opening import folders
 from boundedmind.tools.readers.opening.frames import open_frame
 from boundedmind.tools.readers.opening.grids import NoRows
@@ -67,6 +66,3 @@ def _open_files(source: Source, knows: Knows, sheet: str | None) -> Sheet:
         n_rows += len(sheets[label].cells)
         check_size(listed.name, n_rows)
     return folders.joined(listed, sheets, empty)
-
-
-__getattr__ = moved_from(__name__)

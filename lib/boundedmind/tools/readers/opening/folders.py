@@ -11,7 +11,7 @@ import pandas as pd
 
 from boundedmind.errors import InputError, listing
 from boundedmind.provenance import FILES_LISTED
-from boundedmind.syllogisms.statements import folded
+from boundedmind.texts import folded
 from boundedmind.tools.readers.sheets import ROWS_PER_FILE, Sheet, translated
 
 FILE = "file"

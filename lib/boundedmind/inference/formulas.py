@@ -1,0 +1,247 @@
+"""From a formula such as "arm * trial", or from columns of groups and covariates, to a design."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from boundedmind.errors import InputError, listing
+from boundedmind.inference.design import Design, Term, Variable
+from boundedmind.inference.terms import parse
+from boundedmind.texts import UNCLEAR_COMMA, as_numbers
+from boundedmind.trials import Trials
+
+# Where a study has no column of such a name, it is the number of each trial in its sitting.
+TRIAL_NUMBERS = ("trial", "sequence")
+# Beyond these a fit would take hours, and a column of ids or of items is the likely cause.
+MAX_COLUMNS = 40
+MAX_OWN_COLUMNS = 8
+# A number that varies within people is split in two if their means hold this much of its variance.
+SHARE_BETWEEN_PEOPLE = 0.05
+# A value this many standard deviations from the mean gets a notice.
+OUTLYING = 8
+
+
+def design_of(
+    study: Trials,
+    formula: str | None = None,
+    by: Sequence[str] = (),
+    covariates: Sequence[str] = (),
+) -> tuple[Design, list[str]]:
+    """The design of a study's trials, and notices on how it was understood.
+
+    The columns of `by` are labels, crossed with each other, and each of the `covariates` is a term
+    of its own. Their first level is the first to appear, and a formula's is the first when sorted.
+    """
+    notices: list[str] = []
+    person, people = pd.factorize(study.column("person"))
+    variables = {name: _in_order_of_appearance(name, _labels(study, name)) for name in by}
+    terms = _with_parts([tuple(variables)])
+    for name in covariates:
+        variables.setdefault(name, _as_variable(name, _values(study, name, notices), sort=False))
+        terms.append((name,))
+    if formula is not None:
+        terms += _formula_terms(study, formula, variables, notices)
+
+    terms = _with_parts(terms)
+    for variable in _means_of_people(list(variables.values()), person, notices):
+        variables[variable.name] = variable
+        terms.append((variable.name,))
+    notices += _on_outliers(list(variables.values()))
+    design = Design(pd.Index(people), person, variables, terms)
+    _check_size(design)
+    _check_rank(design)
+    return design, list(dict.fromkeys(notices))
+
+
+def _formula_terms(
+    study: Trials, text: str, variables: dict[str, Variable], notices: list[str]
+) -> list[Term]:
+    """The terms of a formula. The variables that they need are added to `variables`."""
+    terms: list[Term] = []
+    for factors in parse(text):
+        names = []
+        for factor in factors:
+            values = factor.computed(lambda name: _values(study, name, notices))
+            variable = _as_variable(str(values.name), values, sort=True)
+            _check_finite(study, variable.name, variable.values)
+            variables.setdefault(variable.name, variable)
+            names.append(variable.name)
+        terms.append(tuple(dict.fromkeys(names)))
+
+    written = [set(term) for term in terms]
+    added = [":".join(term) for term in _with_parts(terms) if set(term) not in written]
+    if added:
+        notices.append(f"An interaction needs its parts, so {listing(added, 'and')} joined it.")
+    return terms
+
+
+def _check_finite(study: Trials, name: str, values: np.ndarray) -> None:
+    is_bad = ~np.isfinite(values)
+    if is_bad.any():
+        person = study.column("person").iloc[is_bad.argmax()]
+        raise InputError(
+            f"{name} is no number in {is_bad.sum():,} trials, the first of them by person "
+            f"{person}. Leave them out with --where, or change the formula."
+        )
+
+
+def _labels(study: Trials, name: str) -> pd.Series:
+    """A column as text, with an empty text where it has no value."""
+    return study.column(name).astype(object).fillna("").astype(str)
+
+
+def _values(study: Trials, name: str, notices: list[str]) -> pd.Series:
+    """A column as numbers or as labels. Every trial needs a value."""
+    people = study.column("person")
+    try:
+        texts = _labels(study, name)
+    except InputError:
+        if name not in TRIAL_NUMBERS:
+            raise
+        notices.append(f'"{name}" numbers the answers of each sitting, in the order as read.')
+        return people.groupby([people, study.column("sitting")]).cumcount() + 1.0
+    is_empty = texts == ""
+    if is_empty.any():
+        raise InputError(
+            f'Person {people[is_empty.idxmax()]} has no value of "{name}" ({is_empty.sum():,} '
+            f'trials have none). Fill them in, or leave them out with --where "{name}!=".'
+        )
+    return numbers_or_labels(texts, name, people)
+
+
+def _as_variable(name: str, values: pd.Series, sort: bool) -> Variable:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Variable(name, values.cat.codes.to_numpy(int), tuple(values.cat.categories))
+    if pd.api.types.is_numeric_dtype(values):
+        return Variable(name, values.to_numpy(float))
+    positions, levels = pd.factorize(values, sort=sort)
+    return Variable(name, positions, tuple(levels))
+
+
+def _in_order_of_appearance(name: str, labels: pd.Series) -> Variable:
+    return _as_variable(name, labels, sort=False)
+
+
+def _with_parts(terms: Sequence[Term]) -> list[Term]:
+    """Each term once, with all its parts, the shortest first."""
+    distinct: dict[frozenset[str], Term] = {}
+    for term in terms:
+        for size in range(1, len(term) + 1):
+            for part in combinations(term, size):
+                distinct.setdefault(frozenset(part), part)
+    return sorted(distinct.values(), key=len)
+
+
+def _means_of_people(
+    variables: list[Variable], person: np.ndarray, notices: list[str]
+) -> list[Variable]:
+    """Each person's mean of a number that varies both within people and between them.
+
+    Slow people may differ from quick ones otherwise than a slow answer differs from a quick one.
+    With the mean beside it, the number's own effect is the one within people (Mundlak, 1978).
+    """
+    means = []
+    for variable in variables:
+        if variable.levels or len(np.unique(variable.values)) <= 2:
+            continue
+        own_mean = pd.Series(variable.values).groupby(person).transform("mean").to_numpy()
+        share = own_mean.var() / variable.values.var()
+        if share > SHARE_BETWEEN_PEOPLE and not np.isclose(share, 1):
+            means.append(Variable(f"mean {variable.name}", own_mean))
+            notices.append(
+                f'People differ in their mean {variable.name}, so "{variable.name}" is the effect '
+                f'within a person, and "mean {variable.name}" is what their mean adds to it.'
+            )
+    return means
+
+
+def _on_outliers(variables: list[Variable]) -> list[str]:
+    """A few values far from the rest decide a slope, and slow the sampler down."""
+    notices = []
+    for variable in variables:
+        values = variable.values
+        if variable.levels or len(np.unique(values)) <= 2:
+            continue
+        furthest = values[abs(values - values.mean()).argmax()]
+        distance = abs(furthest - values.mean()) / values.std()
+        if distance > OUTLYING:
+            notices.append(
+                f'"{variable.name}" reaches {furthest:g}, which is {distance:.0f} standard '
+                "deviations from its mean, so a few trials may decide its effect. For response "
+                "times, log(...) suits better and is quicker to fit."
+            )
+    return notices
+
+
+def _check_size(design: Design) -> None:
+    for columns, most, what in [
+        (design.columns, MAX_COLUMNS, "effects"),
+        (design.own_columns, MAX_OWN_COLUMNS, "effects that vary within people"),
+    ]:
+        if len(columns) - 1 > most:
+            largest = max(design.variables.values(), key=lambda variable: len(variable.levels))
+            raise InputError(
+                f"The design has {len(columns) - 1} {what}, and at most {most} can be fitted. "
+                f'Use fewer terms, or fewer labels in "{largest.name}".'
+            )
+
+
+def _check_rank(design: Design) -> None:
+    """Refuse the first column that the earlier ones determine."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        matrix = np.nan_to_num(design.matrix(design.units, design.columns))
+    for position, column in enumerate(design.columns):
+        if np.linalg.matrix_rank(matrix[:, : position + 1]) <= position:
+            raise InputError(
+                f'The data cannot tell "{":".join(code.variable for code in column)}" from the '
+                "terms before it: it repeats them, or some combination of labels has no trials. "
+                'Leave a column out, or fit columns without crossing them, as --formula "a + b".'
+            )
+
+
+def numbers_or_labels(values: pd.Series, name: str, people: pd.Series) -> pd.Series:
+    """A column of text as numbers if it holds only numbers, and as it is if it holds none."""
+    if values.nunique() < 2:
+        raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
+    numbers = as_numbers(values)
+    is_label = numbers.isna()
+    if is_label.all():
+        _check_few_labels(values, name)
+        return values
+    if is_label.any():
+        first = is_label.idxmax()
+        raise InputError(
+            f'"{name}" holds numbers, but person {people[first]} has "{values[first]}". '
+            f'Write a number, or leave such rows out with --where "{name}!={values[first]}".'
+        )
+    _check_commas(values, name, people)
+    if numbers.nunique() < 2:
+        raise InputError(f'"{name}" is one number, written in several ways. Drop it.')
+    return numbers
+
+
+def _check_few_labels(labels: pd.Series, name: str) -> None:
+    """Refuse what looks like numbers in a form that we cannot read, such as "25 years"."""
+    is_mostly_distinct = labels.nunique() > max(len(labels) / 2, 2)
+    if is_mostly_distinct and labels.str.contains(r"\d").all():
+        raise InputError(
+            f'"{name}" has {labels.nunique()} values among {len(labels)} people, such as '
+            f'"{labels.iloc[0]}". Write plain numbers for a slope, or a few labels for groups.'
+        )
+
+
+def _check_commas(values: pd.Series, name: str, people: pd.Series) -> None:
+    """Refuse 1,200 beside 950, unless another value shows that commas mark decimals.
+
+    If all values have that form, they are read as decimals. That changes only the unit.
+    """
+    is_unclear = values.str.fullmatch(UNCLEAR_COMMA)
+    shows_decimals = values.str.contains(",") & ~is_unclear
+    if is_unclear.any() and not is_unclear.all() and not shows_decimals.any():
+        first = is_unclear.idxmax()
+        raise InputError(
+            f'Person {people[first]} has "{values[first]}" under "{name}", where the comma '
+            "could mark decimals or thousands. Write 1234 or 1.234."
+        )

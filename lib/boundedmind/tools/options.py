@@ -1,0 +1,157 @@
+"""The options of each command, as annotations that Typer reads.
+
+Nothing of the library is imported here, so that the start is quick. An option that is left out
+stays None and is not passed on, so the library's functions set the defaults and check the values.
+"""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+
+def _text(metavar: str, words: str, *names: str) -> Any:
+    return Annotated[str | None, Option(*names, metavar=metavar, help=words)]
+
+
+def _texts(metavar: str, words: str, *names: str) -> Any:
+    """An option that may be repeated."""
+    return Annotated[list[str] | None, Option(*names, metavar=metavar, help=words)]
+
+
+def _whole(words: str) -> Any:
+    return Annotated[int | None, Option(metavar="N", help=words)]
+
+
+def _number(words: str) -> Any:
+    return Annotated[float | None, Option(metavar="NUMBER", help=words)]
+
+
+def _flag(name: str, words: str) -> Any:
+    return Annotated[bool | None, Option(name, help=words)]
+
+
+def _files(metavar: str, words: str) -> Any:
+    return Annotated[list[str] | None, Argument(metavar=metavar, help=words)]
+
+
+JSON = {"json": _flag("--json", "print one JSON object")}
+SEED = {"seed": _whole("of the random numbers; default: 0")}
+DATA = {"data": _files("DATA...", "CSV or .xlsx files, a folder, or a bundled study such as rg16")}
+READING = {
+    "where": _texts("COLUMN=VALUE", "keep these rows; COLUMN!=VALUE keeps the others"),
+    "recode": _texts("0=Aac,1=Aca,…", "translate buttons into answers"),
+    "cells": _text("KIND", "what a pooled table holds: counts, percent or proportions"),
+    "figures": _text("NUMBERING", "how codes number them: modern (default) or scholastic"),
+    "n": _whole("the people behind a table of shares"),
+    "columns": _texts(
+        "ROLE=HEADER",
+        "name an unfamiliar column: person, syllogism, answer, question, estimate, block, …",
+        "--column",
+    ),
+    "sheet": _text("NAME", "the sheet of a workbook"),
+    "rows": _text("HOW", "for rows that do not sum to 1: as_is, renormalise or nvc_remainder"),
+}
+FITTING = {
+    "model": _text(
+        "THEORY",
+        "a built-in theory such as phm_no_attachment, or your own as FILE.py:NAME; default: phm. "
+        "For probability judgments, bayesian_sampler (default) or noise",
+    ),
+    "answers": _whole("5, or 9 to keep directions; default: 5, or 9 for a theory of nine"),
+    "by": _texts("COLUMN", "also fit each group of this column; A,B crosses two"),
+    "formula": _text("FORMULA", 'hierarchical: columns that move parameters, as "arm * trial"'),
+}
+MODELS = {"models": _text("A,B", "such as phm,most_frequent,mine.py:my_theory; default: all")}
+
+FIT = {
+    "method": _text(
+        "METHOD",
+        "rmse (default), hattori, mle, rmse_without_nvc, means, bayes or hierarchical. For "
+        "select-all answers and probability judgments, mle (default) or rmse",
+    ),
+    "covariates": _text("A,B", "hierarchical: columns that predict"),
+    "population": _text("SHAPE", "hierarchical: trait (default) has correlations, beta is quicker"),
+    "sampler": _text("SAMPLER", "bayes: exact, gibbs, or nuts on the model in PyMC"),
+    "prior": _texts("NAME=VALUE", "such as u=2,20 or spread=0.3"),
+    "draws": _whole("in each of four chains"),
+    "save": _text("FILE.nc", "write the posterior as NetCDF"),
+}
+COMPARE = {
+    "answers": _whole("5 or 9; default: 9 where the data have them"),
+    "noise": _text("NOISE", "how theories lapse: uniform (default), base_rate, nvc"),
+    "protocol": _text(
+        "PROTOCOL",
+        "select-all: a model sees a person's earlier answers (adaption, the default), or all "
+        "their others (coverage)",
+    ),
+    "export": _text("FILE.csv", "write each trial's prediction and fold"),
+}
+REPORT = {
+    "output": _text("FILE.html", "default: report.html", "--output", "-o"),
+    "tables": _text("FOLDER", "also write each table as CSV"),
+    "method": _text(
+        "METHOD", "default: hierarchical, wherever people are known; bayes adds the pooled fit"
+    ),
+}
+PLAN = {
+    "pilot": _files(
+        "[PILOT]...",
+        "a saved hierarchical fit (.nc), or data to fit with the options of fit below; default: "
+        "the stored fit to rg16",
+    ),
+    "parameters": _texts("A,B", "default: all", "--parameters", "--parameter"),
+    "difference": _number("in a parameter's mean; default: half its SD between people"),
+    "trials": _texts("N,N", "per person and condition; default: 16,32,64,128, or as --choose"),
+    "paired": _flag("--paired", "everyone is in both conditions"),
+    "change_spread": _number(
+        "paired: the SD of people's own changes, as a share of the SD between people; default: as "
+        "in a paired pilot, or else 0.4"
+    ),
+    "power": _number("the chance of finding the difference; default: 0.8"),
+    "people": _whole("in each group: give their power instead"),
+    "choose": _whole("pick the N syllogisms that say most"),
+}
+JUDGE = {
+    "cue": _text("NAMES", "what is seen, such as table or fever,nausea"),
+    "letters": _text("LETTERS", "first letters of the objects asked about, such as c,r"),
+    "objects": _text("NAMES", "objects or causes asked about, such as sofa,bed"),
+    "unpack": _text("NAMES", "examples that the question names"),
+    "samples": _whole("behind one judgment; default: 50"),
+    "then_letters": _text("LETTERS", "ask a second question about these letters"),
+    "then_objects": _text("NAMES", "ask a second question about these objects or causes"),
+    "then_cue": _text("NAMES", "ask a second question with this cue"),
+    "then_samples": _whole("for the second question; default: as the first"),
+    "reuse": _text(
+        "SCHEME",
+        "none (default), samples, summary, noisy_or, adaptive, adaptive_samples, "
+        "anchoring, continue",
+    ),
+    "people": _whole("to simulate; default: 2000"),
+    "scenes": _text("FILE.json", "your own scene model"),
+    "network": _text("FILE.csv", "a noisy-OR network: one cause a row"),
+    "leak": _number("the chance of an effect with no cause; default: 0.01"),
+}
+CLAIMS = {"recompute": _flag("--recompute", "compute our values afresh, which takes longer")}
+
+# What each command is for, and its options.
+COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "fit": (
+        "Fit a model of syllogisms or of probability judgments.",
+        DATA | FITTING | FIT | SEED | READING,
+    ),
+    "compare": (
+        "Score models on held-out people or blocks.",
+        DATA | MODELS | COMPARE | SEED | READING,
+    ),
+    "report": (
+        "Write a report on syllogisms or on judgments.",
+        DATA | REPORT | FITTING | MODELS | SEED | READING,
+    ),
+    "plan": (
+        "Find the people and the syllogisms that a study needs.",
+        PLAN | FITTING | SEED | READING,
+    ),
+    "judge": ("Simulate a probability judgment from a few samples.", JUDGE | SEED),
+    "claims": ("Set every claim of the papers beside our own value.", CLAIMS),
+}
+REQUIRED = ("data", "cue")
