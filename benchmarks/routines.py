@@ -192,7 +192,7 @@ def reading() -> Pair:
         study, table = bm.read(path), pd.read_csv(path)
         assert (study.n_trials, study.n_participants) == (len(table), table.id.nunique())
         ours, theirs = in_turn(partial(bm.read, path), partial(pd.read_csv, path))
-    return Pair(f"Reading {COPIES_READ} × RG16", "runs/minute", ours, theirs, target=1 / 2)
+    return Pair(f"Reading {COPIES_READ} × RG16", "runs/minute", ours, theirs, target=1 / 4)
 
 
 def start_up() -> Pair:

@@ -98,12 +98,53 @@ def test_a_formula_that_cannot_be_fitted_says_why(mixed, formula, words):
         design_of(mixed, formula)
 
 
-@pytest.mark.parametrize(("cell", "words"), [("", '"rt!="'), ("NA", '"rt!=NA"')])
+@pytest.mark.parametrize(("cell", "words"), [("", '"rt!="'), ("NA", '"NA".*"rt!="')])
 def test_a_trial_without_a_number_is_never_dropped_silently(mixed, cell, words):
     trials = mixed.trials.copy()
     trials.loc[30, "rt"] = cell
     with pytest.raises(InputError, match=f"erson v .*{words}"):
         design_of(Study.from_trials("gap", trials), "rt")
+
+
+def with_column(mixed, values):
+    """The study with a column z that holds a value for each of its six people."""
+    column = mixed.trials.person.map(dict(zip("uvwxyz", values.split())))
+    return Study.from_trials("with z", mixed.trials.assign(z=column))
+
+
+@pytest.mark.parametrize("design", [{"formula": "z"}, {"covariates": ["z"]}, {"by": ["z"]}])
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ("a a b b NA NA", 'y has no value of "z", only "NA"'),
+        ("a a b b -99 -99", "y has -99"),
+        ("19 23 63 31 40 -99", "z has -99.*--missing=-99"),
+        ("19 23 63 31 40 999", "z has 999"),
+        ("19 23 21 22 20 99", "z has 99 "),
+        ("19 23 63 31 40 -1", "z has -1 "),
+        ("0 1 0 1 1 -9", "z has -9 "),
+    ],
+)
+def test_no_value_is_never_taken_for_one(mixed, design, values, words):
+    with pytest.raises(InputError, match=words):
+        design_of(with_column(mixed, values), **design)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "19 20 21 22 23 74",
+        "19 30 45 60 72 99",
+        "310 420 999 515 640 14000",
+        "-1 -1 0 0 1 1",
+        "-1 -1 -1 1 1 1",
+        "-99 -40 12 85 -3 60",
+        "+ + + - - -",
+    ],
+)
+def test_honest_values_pass_however_skewed(mixed, values):
+    design, _ = design_of(with_column(mixed, values), "z")
+    assert len(design.columns) == 2
 
 
 def test_effects_are_changes_in_the_mean_parameter(mixed):

@@ -98,7 +98,10 @@ def test_help_lists_the_librarys_own_choices_and_defaults(capsys, command, words
 def test_every_option_is_an_argument_of_the_commands_function(command):
     _, options = COMMANDS[command]
     assert set(options) - set(READING) <= set(signature(getattr(bm, command)).parameters)
-    assert set(READING) <= set(signature(bm.read).parameters)
+    assert set(READING) <= {
+        *signature(bm.read).parameters,
+        *signature(bm.read_estimates).parameters,
+    }
 
 
 def test_the_core_loads_only_numpy_scipy_and_pandas():

@@ -14,7 +14,8 @@ from boundedmind.trials import Trials
 
 @pytest.mark.parametrize("kind", kinds.KINDS, ids=lambda kind: kind.words)
 def test_every_part_of_a_record_exists(kind):
-    assert all(callable(resolve_name(place)) for place in kind[1:] if place)
+    parts = (kind.study, kind.recognises, kind.read, kind.fit, kind.compare, kind.report)
+    assert all(callable(resolve_name(place)) for place in parts if place)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,26 @@ def fit_tosses(study, by=None):
 
 def as_read(study):
     return study
+
+
+def holds_tosses(sheet):
+    return "heads" in sheet.cells
+
+
+def read_tosses(sheet):
+    trials = {"person": sheet.cells["id"].astype(str), "heads": sheet.numbers("heads")}
+    return Tosses(sheet.name, pd.DataFrame(trials))
+
+
+def test_a_new_kind_is_recognised_from_the_opened_sheet(monkeypatch):
+    parts = [
+        f"{__name__}:{name}" for name in ("Tosses", "holds_tosses", "read_tosses", "fit_tosses")
+    ]
+    commonest, *others = kinds.KINDS
+    monkeypatch.setattr(kinds, "KINDS", [commonest, kinds.Kind("tosses", *parts), *others])
+    assert (
+        bm.fit(pd.DataFrame({"id": list("aabb"), "heads": [1, 1, 1, 0]})).to_dict()["bias"] == 0.75
+    )
 
 
 def test_a_new_kind_needs_no_change_to_any_command(monkeypatch):

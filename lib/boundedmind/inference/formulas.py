@@ -9,7 +9,7 @@ import pandas as pd
 from boundedmind.errors import InputError, listing
 from boundedmind.inference.design import Design, Term, Variable
 from boundedmind.inference.terms import parse
-from boundedmind.texts import UNCLEAR_COMMA, as_numbers
+from boundedmind.texts import UNCLEAR_COMMA, are_missing, as_numbers
 from boundedmind.trials import Trials
 
 # Where a study has no column of such a name, it is the number of each trial in its sitting.
@@ -19,8 +19,13 @@ MAX_COLUMNS = 40
 MAX_OWN_COLUMNS = 8
 # A number that varies within people is split in two if their means hold this much of its variance.
 SHARE_BETWEEN_PEOPLE = 0.05
-# A value this many standard deviations from the mean gets a notice.
+# A value that lies this many of the others' standard deviations from their mean gets a notice.
 OUTLYING = 8
+# The numbers that surveys and statistics programs write for no value.
+MISSING_CODES = (99, 999, 9999, 99999, 998, 888, 777)
+MISSING_CODES += (*(-code for code in MISSING_CODES), -1, -9, -66, -77, -88, -97, -98)
+# With fewer other values than this, -1 is likely one side of a contrast.
+VALUES_BEYOND_A_CONTRAST = 3
 
 
 def design_of(
@@ -36,6 +41,8 @@ def design_of(
     """
     notices: list[str] = []
     person, people = pd.factorize(study.column("person"))
+    for name in by:
+        check_known(_labels(study, name), name, study.column("person"))
     variables = {name: _in_order_of_appearance(name, _labels(study, name)) for name in by}
     terms = _with_parts([tuple(variables)])
     for name in covariates:
@@ -102,12 +109,6 @@ def _values(study: Trials, name: str, notices: list[str]) -> pd.Series:
             raise
         notices.append(f'"{name}" numbers the answers of each sitting, in the order as read.')
         return people.groupby([people, study.column("sitting")]).cumcount() + 1.0
-    is_empty = texts == ""
-    if is_empty.any():
-        raise InputError(
-            f'Person {people[is_empty.idxmax()]} has no value of "{name}" ({is_empty.sum():,} '
-            f'trials have none). Fill them in, or leave them out with --where "{name}!=".'
-        )
     return numbers_or_labels(texts, name, people)
 
 
@@ -165,11 +166,13 @@ def _on_outliers(variables: list[Variable]) -> list[str]:
         if variable.levels or len(np.unique(values)) <= 2:
             continue
         furthest = values[abs(values - values.mean()).argmax()]
-        distance = abs(furthest - values.mean()) / values.std()
+        # Among few people, one value would hide in a standard deviation that it is part of.
+        others = values[values != furthest]
+        distance = abs(furthest - others.mean()) / others.std()
         if distance > OUTLYING:
             notices.append(
                 f'"{variable.name}" reaches {furthest:g}, which is {distance:.0f} standard '
-                "deviations from its mean, so a few trials may decide its effect. For response "
+                "deviations from the rest, so a few trials may decide its effect. For response "
                 "times, log(...) suits better and is quicker to fit."
             )
     return notices
@@ -201,8 +204,40 @@ def _check_rank(design: Design) -> None:
             )
 
 
+def check_known(values: pd.Series, name: str, people: pd.Series) -> None:
+    """Refuse a column of text in which someone has no value, or a code that stands for none."""
+    is_missing = are_missing(values)
+    if is_missing.any():
+        first = is_missing.idxmax()
+        written = f', only "{values[first]}"' if values[first] else ""
+        raise InputError(
+            f'Person {people[first]} has no value of "{name}"{written}. Give one wherever it '
+            f'lacks, or leave those rows out with --where "{name}!=".'
+        )
+    numbers = as_numbers(values)
+    others = numbers[~numbers.isin(MISSING_CODES)].dropna()
+    for code in numbers[numbers.isin(MISSING_CODES)].unique():
+        if numbers.isna().any() or _stands_apart(code, others):
+            raise InputError(
+                f'Person {people[(numbers == code).idxmax()]} has {code:g} under "{name}", which '
+                f"is unlike its other values and looks like a code for no value. If so, give "
+                f'--missing={code:g} --where "{name}!=". If it is real, write it as {code:g}.001.'
+            )
+
+
+def _stands_apart(code: float, others: pd.Series) -> bool:
+    """Whether a number alone is negative, or is further from the others than they range."""
+    if code == -1:
+        return bool(others.nunique() >= VALUES_BEYOND_A_CONTRAST and others.min() > 0)
+    if code < 0 <= others.min():
+        return True
+    gap = max(others.min() - code, code - others.max())
+    return bool(others.nunique() > 1 and gap > others.max() - others.min())
+
+
 def numbers_or_labels(values: pd.Series, name: str, people: pd.Series) -> pd.Series:
     """A column of text as numbers if it holds only numbers, and as it is if it holds none."""
+    check_known(values, name, people)
     if values.nunique() < 2:
         raise InputError(f'"{name}" is the same for everyone, so it explains nothing. Drop it.')
     numbers = as_numbers(values)

@@ -1,6 +1,7 @@
 """The `boundedmind` command. Each subcommand is a thin call of a function in `commands/`."""
 
 import json
+import os
 import signal
 import sys
 import warnings
@@ -26,6 +27,9 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command. The exit status is 2 for bad input, and 130 after Ctrl-C."""
     # A program that passes its own arguments has a process of its own, which is not ours to end.
     is_the_process = arguments is None
+    if is_the_process:
+        # pandas keeps text in Arrow, whose own pool reserves more than a cluster's cap may allow.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         with ending_at_once() if is_the_process else nullcontext():
             return _answer(sys.argv[1:] if arguments is None else arguments)

@@ -40,12 +40,14 @@ DATA = {"data": _files("DATA...", "CSV or .xlsx files, a folder, or a bundled st
 READING = {
     "where": _texts("COLUMN=VALUE", "keep these rows; COLUMN!=VALUE keeps the others"),
     "recode": _texts("0=Aac,1=Aca,…", "translate buttons into answers"),
+    "missing": _texts("-99,999", 'codes that mean "no value", in any column'),
+    "scale": _number("the top of the scale of judgments, such as 10"),
     "cells": _text("KIND", "what a pooled table holds: counts, percent or proportions"),
     "figures": _text("NUMBERING", "how codes number them: modern (default) or scholastic"),
     "n": _whole("the people behind a table of shares"),
     "columns": _texts(
         "ROLE=HEADER",
-        "name an unfamiliar column: person, syllogism, answer, question, estimate, block, …",
+        "name an unfamiliar column: person, site, syllogism, answer, question, estimate, block, …",
         "--column",
     ),
     "sheet": _text("NAME", "the sheet of a workbook"),

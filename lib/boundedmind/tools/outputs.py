@@ -7,7 +7,7 @@ import pandas as pd
 
 from boundedmind.errors import InputError
 from boundedmind.files import check_writable, writing
-from boundedmind.tools.readers.opening import folders
+from boundedmind.tools.readers import folders
 
 # A spreadsheet runs a cell as a formula if it starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -13,7 +13,7 @@ from boundedmind import charts
 from boundedmind.sampling.experiments import designs
 from boundedmind.sampling.experiments.analysis import Analysis
 from boundedmind.syllogisms.task import SYLLOGISMS
-from boundedmind.tools.readers.forms.remarks import POOLED
+from boundedmind.tools.readers.remarks import POOLED
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 

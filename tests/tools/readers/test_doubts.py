@@ -99,12 +99,9 @@ def test_a_domain_is_ccobras_only_if_it_says_so(coded):
     ("text", "words"),
     [
         ("id,session,task,response\np,1,AA1,A\np,2,AA2,I", "several sittings"),
-        ("id,trial,task,response\np,1,AA1,A\np,1,AA1,I", "several sittings"),
+        ("id,trial,task,response\np,1,AA1,A\np,1,AA2,I", "several sittings"),
         ("id,wave,task,response\np,1,AA1,A\np,2,AA1,I", "--column sitting=HEADER"),
         ("id,session,AA1,AA2\np,1,A,I\np,2,A,E", "several sittings"),
-        ("id,subject,task,response\n1,p,AA1,A\n2,p,AA2,I\n3,q,AA1,E", "--column person=subject"),
-        ("id,task,response,count\n1,AA1,A,7\n2,AA1,I,3", "--column count=count"),
-        ("VP,n,task,response\np,1,AA1,A\nq,2,AA1,A", "--column person=HEADER"),
     ],
 )
 def test_what_was_pooled_or_passed_over_is_said(read_text, text, words):
@@ -133,6 +130,11 @@ def test_a_count_is_never_ignored_for_want_of_codes(read_text):
         ("id,task,response,corrected\np,AA1,Iac,Aac\nq,AA1,Eac,NVC", "--column answer=corrected"),
         ("task,response,late\nAA1,Aac,Iac\nAA2,Aca,NVC\nAA3,NVC,timeout", "--column answer=late"),
         ("syllogism,A,I,E,O,N\nAA1,15,2,0,0,20", "could be the number of people"),
+        ("id,trial,task,response\np,1,AA1,A\np,1,AA1,I", "row 3: .*If each row is a tick"),
+        ("id,subject,task,response\n1,p,AA1,A\n2,p,AA2,I\n3,q,AA1,E", "--column person=subject"),
+        ("id,task,response,count\n1,AA1,A,7\n2,AA1,I,3", "--column count=count"),
+        ("VP,n,task,response\np,1,AA1,A\nq,2,AA1,A", "--column person=HEADER"),
+        ("id,task,response\nNA,AA1,A\nNA,AA2,I\np,AA1,I", "row 2: an id such as NA"),
     ],
 )
 def test_other_doubts_name_the_choice(read_text, text, words):

@@ -60,6 +60,7 @@ def test_unfamiliar_headers_can_be_named(study, table):
         ("estimate", "likely", "not a number"),
         ("query", "rain and late bus and fog", "more than two events"),
         ("query", "", "is empty"),
+        ("query", "rian", 'about "rian", and many are about "rain"'),
         ("block", "", "is empty"),
     ],
 )
@@ -81,10 +82,10 @@ def test_two_scales_are_refused(table):
 
 def test_what_is_left_out_or_doubtful_is_said(table):
     table.loc[3, "estimate"] = "NA"
-    table.loc[5, "query"] = "rian"
+    table.loc[5, "query"] = "snow"
     found = read_any(table)
     assert found.provenance.set_aside == {"no answer": 1}
-    assert "row 5" in found.notices[0] and '"rian"' in found.notices[1]
+    assert "row 5" in found.notices[0] and '"snow"' in found.notices[1]
 
 
 def test_a_missing_column_is_named(table):

@@ -73,11 +73,13 @@ def test_one_file_can_name_its_person_too(folder):
     assert read(lab / "a.csv", columns={"person": "file"}).trials.person.tolist() == ["a.csv"]
 
 
-def test_files_of_one_name_are_told_apart_and_a_shared_id_is_pointed_out(folder):
+def test_files_of_one_name_are_told_apart_and_a_shared_id_needs_a_choice(folder):
     lab = folder({"x/a.csv": HEADER + "1,AA1,A", "y/a.csv": HEADER + "1,AA2,I"})
-    study = read([lab / "x", lab / "y"])
-    assert study.trials.file.nunique() == 2
-    assert "1 ids stand in several files" in study.notices[0]
+    both = [lab / "x", lab / "y"]
+    with pytest.raises(InputError, match="--column site=file.*--column sitting=file"):
+        read(both)
+    assert read(both, columns={"site": "file"}).n_participants == 2
+    assert read(both, columns={"sitting": "file"}).n_participants == 1
 
 
 def test_what_cannot_be_a_study_is_refused(folder):

@@ -1,7 +1,9 @@
 import pytest
 
 from boundedmind import InputError, read_judgments
-from boundedmind.tools.readers.judgments import holds_judgments
+from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.recognition import holds_pairs
+from boundedmind.tools.readers.request import Request
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
@@ -44,12 +46,12 @@ def test_a_deviation_stands_in_for_a_missing_question(saved):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (PACKED + "p,rug,typical,100.5,5", "row 3: q1 is 100.5"),
-        (PACKED + "p,rug,typical,5,-0.5", "row 3: q2 is -0.5"),
+        (PACKED + "p,rug,typical,100.5,5", 'row 3: "100.5" under Q1 is not from 0 to 100'),
+        (PACKED + "p,rug,typical,5,-0.5", 'row 3: "-0.5" under Q2'),
         (PACKED + "p,rug,Unpacked,5,5", 'row 3: "Unpacked" is not a framing'),
         (PACKED, "needs answers in the packed framing and in an unpacked one"),
         (PACKED.replace("packed", "typical"), "needs answers in the packed framing"),
-        (PACKED.replace("cue", "thing"), "no column for item"),
+        (PACKED.replace("cue", "thing"), "no column for the item"),
     ],
 )
 def test_unusable_judgments_are_refused(saved, text, words):
@@ -68,9 +70,17 @@ def test_unusable_judgments_are_refused(saved, text, words):
     ],
 )
 def test_judgments_are_told_from_syllogisms(saved, header, expected):
-    assert holds_judgments(saved(f"{header}\n1,2")) == expected
+    assert holds_pairs(open_sheet(saved(f"{header}\n1,2"), Request())) == expected
 
 
-def test_a_named_question_means_judgments_but_a_bundled_study_does_not(saved):
-    assert holds_judgments(saved("id,first\n1,2"), {"q1": "first"})
-    assert not holds_judgments("rg16")
+def test_a_named_question_means_judgments(saved):
+    assert holds_pairs(open_sheet(saved("id,first\n1,2"), Request(columns={"q1": "first"})))
+
+
+def test_pairs_come_in_points_from_any_scale(saved):
+    text = "id,item,framing,q1,q2\np,sink,packed,{},{}\np,rug,typical,{},{}"
+    assert read_judgments(saved(text.format(0.4, 0.5, 0.65, 1))).q2.tolist() == [50, 100]
+    ratings = saved(text.format(4, 5, 6.5, 10))
+    assert read_judgments(ratings, scale=10).q1.tolist() == [40, 65]
+    with pytest.raises(InputError, match="--scale 10"):
+        read_judgments(ratings)

@@ -122,8 +122,8 @@ def test_a_saved_fit_keeps_what_was_read(command, lab, tmp_path):
         (f"psychopy {STEPS}", "trials.thisN!="),
     ],
 )
-def test_practice_is_pointed_out_with_a_flag_that_works(command, lab, form, flag):
-    assert any(f"--where '{flag}'" in notice for notice in command("fit", *lab(form))["notices"])
+def test_practice_is_refused_with_a_flag_that_works(command, refusal, lab, form, flag):
+    assert f"--where '{flag}'" in refusal("fit", *lab(form))
     assert command("fit", *lab(form), "--where", flag)["n_trials"] == 512
 
 
@@ -152,7 +152,7 @@ def test_short_rows_of_percentages_and_of_counts(command, lab):
 
     counts = command("fit", *lab("counts_uneven.csv --cells counts"))
     assert (counts["n_trials"], counts["read"]["assumed"]) == (224, [])
-    assert command("fit", *lab("counts_uneven.csv"))["n_trials"] == 224
+    assert command("fit", *lab("counts_uneven.csv"))["n_trials"] is None
 
 
 def test_valid_utf_8_is_taken_for_utf_8(command, lab):

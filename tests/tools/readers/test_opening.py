@@ -1,27 +1,26 @@
 """Finding the header and numbering the rows, in text, workbooks and DataFrames."""
 
-import csv
 import unicodedata
-from unittest.mock import patch
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from boundedmind import InputError
+from boundedmind import InputError, read, read_estimates
 from boundedmind.tools.readers import sheets
-from boundedmind.tools.readers.forms.detection import ROLES, knows
-from boundedmind.tools.readers.opening import open_sheet, text_files
-from boundedmind.tools.readers.opening.regular_files import parse_regular
+from boundedmind.tools.readers.headers import OF_SYLLOGISMS
+from boundedmind.tools.readers.layouts import header_rating
+from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.request import Request
 
 HEADER = ["task", "response"]
-ODD_PIECES = [b"a", b",", b'"', b" ", b"\n", b"\r", b"\0", b"\xe9", b"\xc3\xa9", b'a, "b"\n']
 
 
-def opened(source, sheet=None):
-    return open_sheet(source, lambda cells: knows(cells, None), sheet)
+def opened(source, sheet=None, **columns):
+    return open_sheet(source, Request(sheet=sheet, columns=columns))
 
 
 @pytest.fixture
@@ -81,8 +80,10 @@ def test_columns_get_distinct_labels_and_tidy_cells(saved):
     ("text", "words"),
     [
         ("Title\ntask,response\nAA1,A\nAA2,A,I", "row 4: there are more cells than headers"),
-        ("Title\ntask,response\nAA1,A\nAA2,A,v,w,x,y", "row 4: too many cells"),
-        ('Title\ntask,response\nAA1,A\nAA2,"A', "row 4: too many cells, or a quotation mark"),
+        ("Title\ntask,response\nAA1,A\nAA2,A,v,w,x,y", "row 4: there are more cells"),
+        ('Title\ntask,response\nAA1,A\nAA2,"A', "row 4: a quotation mark is never closed"),
+        ('task,response\nAA1,"A\nAA2,I\n', "row 2: a quotation mark is never closed"),
+        ('note,task,response,\n"say "x", then",AA1,A,', "row 2: .*must be doubled.*PsychoPy"),
         ("task,response\n", "a header and no rows"),
         ("x,y\n1,2", 'no header that we know; it starts "x,y"'),
         ("\n\n", "is empty"),
@@ -144,18 +145,18 @@ def test_the_size_limit_counts_rows_below_the_header(saved, workbook, monkeypatc
     ],
 )
 def test_a_header_is_told_from_a_row_of_data(cells, rating):
-    assert knows(cells, None) == rating
+    assert header_rating(cells, Request()) == rating
 
 
 def test_roles_go_to_named_columns_and_then_to_the_likeliest(saved):
-    sheet = opened(saved("item,task,subject,id\na,b,c,d"))
-    assert sheet.roles(ROLES, {}) == {"person": "id", "syllogism": "task"}
-    named = sheet.roles(ROLES, {"answer": "ID"})
+    path = saved("item,task,subject,id\na,b,c,d")
+    assert opened(path).roles(OF_SYLLOGISMS) == {"person": "id", "syllogism": "task"}
+    named = opened(path, answer="ID").roles(OF_SYLLOGISMS)
     assert named == {"answer": "id", "person": "subject", "syllogism": "task"}
     with pytest.raises(InputError, match='no column "reply"'):
-        sheet.roles(ROLES, {"answer": "reply"})
+        opened(path, answer="reply").roles(OF_SYLLOGISMS)
     with pytest.raises(InputError, match='two columns "task"'):
-        opened(saved("task,Task\na,b")).roles(ROLES, {})
+        opened(saved("task,Task\na,b")).roles(OF_SYLLOGISMS)
 
 
 def test_numbers_as_people_write_them(saved):
@@ -183,29 +184,41 @@ def test_another_encoding_is_said_to_be_assumed(tmp_path):
     assert "windows-1252" in opened(tmp_path / "study.csv").assumed[0]
 
 
-@settings(max_examples=300)
-@given(
-    st.sampled_from([b"", b"\xef\xbb\xbf", b"Title\n"]),
-    st.lists(st.sampled_from([*ODD_PIECES, *[b"a,b\n", b'"a,b",\r\n', b"x, y\n"] * 8]), max_size=6),
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("xl/styles.xml", b"</fills>", b"<fill/></fills>"),
+        ("xl/worksheets/sheet1.xml", b"</sheetData>", b""),
+    ],
 )
-def test_the_quick_parser_changes_no_result_and_no_message(tmp_path_factory, start, pieces):
-    path = tmp_path_factory.getbasetemp() / "quick.csv"
-    path.write_bytes(start + b"task,response\n" + b"".join(pieces))
-
-    def outcome(large_file):
-        with patch.object(text_files, "LARGE_FILE", large_file):
-            try:
-                sheet = opened(path)
-            except InputError as error:
-                return str(error)
-        return sheet.cells.astype(object).to_dict(), sheet.notices, sheet.assumed
-
-    assert outcome(large_file=0) == outcome(large_file=10**9)
+def test_a_workbook_that_breaks_the_format_is_refused_with_the_fix(workbook, part, old, new):
+    path = workbook(data=[HEADER, ["AA1", "A"]])
+    with ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    with ZipFile(path, "w") as book:
+        for name, content in (parts | {part: parts[part].replace(old, new)}).items():
+            book.writestr(name, content)
+    with pytest.raises(InputError, match="damaged sheet or style.*save it again"):
+        opened(path)
 
 
-def test_a_regular_file_takes_the_quick_parser(inputs):
-    grid = parse_regular(inputs / "coded.csv", width=4, delimiter=",")
-    assert grid.to_numpy().tolist() == list(csv.reader((inputs / "coded.csv").open()))
+@pytest.mark.filterwarnings("ignore::boundedmind.Notice")
+def test_a_formula_without_a_value_is_refused_only_where_it_is_needed(workbook):
+    rows = [["id", *HEADER, "score"], ["p", "AA1", "A", "=1+1"]]
+    assert read(workbook(data=rows)).n_trials == 1
+    with pytest.raises(InputError, match="row 3: a formula has no stored value"):
+        read(workbook(data=[*rows, ["p", "AA2", "=C2"]]))
+    with pytest.raises(InputError, match="row 2: a formula has no stored value"):
+        read_estimates(workbook(data=[["id", "query", "estimate"], ["p", "rain", "=20*2"]]))
+
+
+def test_a_header_may_run_over_several_lines(saved):
+    cells = opened(
+        saved('id,"All a are b.\nAll b are c.","No a are b.\nAll b are c."\np,A,E')
+    ).cells
+    assert cells.to_dict("index") == {
+        2: {"id": "p", "All a are b. All b are c.": "A", "No a are b. All b are c.": "E"}
+    }
 
 
 def test_a_persons_row_of_answers_is_no_header(saved):

@@ -59,16 +59,19 @@ def test_syllogisms_need_not_be_in_the_first_column(read_text):
         ("0.75,0.25,0,0,0", None, [0.75, 0.25], None),
         ("62.5,37.5,0,0,0", 8, [0.625, 0.375], 8),
         ("60%,30%,0,0,0", 10, [0.6, 0.3], 10),
-        # A few rows of whole numbers are percentages if they sum to 75 to 105.
-        ("54,18,0,0,0", None, [0.75, 0.25], 72),
+        # A few rows of whole numbers could be counts or percentages if they sum to 50 to 150.
+        ("36,12,0,0,0", None, [0.75, 0.25], 48),
+        ("54,18,0,0,0", None, [0.54, 0.18], None),
         ("72,24,0,0,0", None, [0.72, 0.24], None),
         ("72,25,0,0,0", None, [0.72, 0.25], None),
         ("78,25,0,0,0", None, [0.78, 0.25], None),
         ("78,26,0,0,0", None, [0.78, 0.26], None),
-        ("81,27,0,0,0", None, [0.75, 0.25], 108),
+        ("81,27,0,0,0", None, [0.81, 0.27], None),
+        ("105,35,0,0,0", None, [0.75, 0.25], 140),
         # They are counts if they sum to the number of people, and not if they exceed it.
         ("72,24,0,0,0", 96, [0.75, 0.25], 96),
         ("54,18,0,0,0", 19, [0.54, 0.18], 19),
+        ("85,30,0,0,0", 30, [0.85, 0.3], 30),
         # A single 1 is one answer, or everybody's if we know how many there were.
         ("1,0,0,0,0", None, [1, 0], 1),
         ("1,0,0,0,0", 20, [1, 0], 20),
@@ -88,8 +91,8 @@ def test_counts_are_told_from_shares(read_text, cells, n, shares, asked):
     [("75,25", True), ("75%,25%", False), ("74.5,25.5", False), ("1,0", False)],
 )
 def test_percentages_that_could_be_counts_are_pointed_out(read_text, cells, in_doubt):
-    study = read_text(f"{FIVE}AA1,{cells},0,0,0", n=4)
-    assert ("read as percentages" in study.notices[0]) == in_doubt
+    study = read_text(f"{FIVE}AA1,{cells},0,0,0")
+    assert ("could be counts or percentages" in study.notices[0]) == in_doubt
 
 
 def test_shares_are_renormalised_unless_we_ask_otherwise(read_text):
@@ -125,7 +128,7 @@ def test_most_and_few_mean_endorsement_rates(read_text, text, rates):
         (FIVE + "AA1,0.5,0.5,0,0,0\nAA2,0.8,0.8,0,0,0", "row 3: the row sums to 1.6"),
         (FIVE + "AA1,1.1,0,0,0,0", "row 2: the row sums to 1.1"),
         (FIVE + "AA1,0.5%,0.5%,0,0,0", "row 2: the row sums to 1"),
-        (FIVE + "AA1,0.5,0.5,0,0,0\nAA1,0.5,0.5,0,0,0", "row 3: this syllogism has a row"),
+        (FIVE + "AA1,0.5,0.5,0,0,0\nAA1,0.6,0.4,0,0,0", "row 3: this syllogism has a row"),
         (FIVE + 'AA1,"1,234",0,0,0,0', "row 2: the comma under A"),
         (FIVE + "AA1,0,0,0,0,0", "has no answers"),
         (FIVE + "AA5,1,1,0,0,0", 'row 2: "AA5" is not a syllogism'),
@@ -157,7 +160,8 @@ def test_a_tally_is_spread_over_all_nine_answers(read_text):
 
 def test_a_count_beside_ids_is_used_only_when_named(read_text):
     text = "id,task,answer,n\np,AA1,A,3\nq,AA1,I,1"
-    assert read_text(text).counts().loc["AA1"].tolist() == [1, 1, 0, 0, 0]
+    trials = read_text(text, columns={"person": "id"})
+    assert trials.counts().loc["AA1"].tolist() == [1, 1, 0, 0, 0]
     tally = read_text(text, columns={"count": "n"})
     assert tally.counts().loc["AA1"].tolist() == [3, 1, 0, 0, 0]
 
@@ -185,7 +189,7 @@ def test_a_published_table_of_19_people_has_no_more_trials_than_they_gave():
 def test_many_rows_say_more_about_their_cells(read_text, rows, n, trials):
     study = read_text(many_rows(*rows), n=n)
     assert study.n_trials == trials
-    assert "--cells" in study.notices[0]
+    assert "--cells" in study.provenance.assumed[0]
 
 
 def test_cells_that_could_equally_be_either_need_a_choice(read_text):

@@ -52,7 +52,7 @@ def test_bad_files_are_refused_by_row(refusal, inputs):
 @pytest.mark.parametrize(
     ("column", "value", "words"),
     [
-        ("response", "All;a;c|Some;a;c", "select-all"),
+        ("response", "NVC|Some;chemists;bus drivers", "select-all"),
         ("response_type", "multiple-choice", "select-all"),
         ("domain", "spatial-relational", '"spatial-relational" is not supported'),
         ("task", "Most;a;b/All;b;c", "Most and Few"),
@@ -106,12 +106,12 @@ def test_sittings_keep_their_order(coded):
 
 
 def test_blank_ids_and_copies_are_counted(coded):
-    table = pd.concat([coded, coded[:3]], ignore_index=True)
+    table = pd.concat([coded, coded[:2]], ignore_index=True)
     table.loc[[100, 101], "id"] = " "
     with pytest.warns(bm.Notice):
         study = bm.read(table)
-    assert (study.n_trials, study.n_participants) == (515, 8)
-    assert "3 rows repeat" in study.notices[0] and "2 trials have a blank id" in study.notices[1]
+    assert (study.n_trials, study.n_participants) == (514, 8)
+    assert "2 rows repeat" in study.notices[0] and "2 trials have a blank id" in study.notices[1]
 
 
 def test_the_size_limit(refusal, inputs, monkeypatch):

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
 
 BLOCKS = """
     id,phase,block,task,response
-    01,practice,,AA1,A
+    01,first,,AA1,A
     01,Test,1.0,AA2,I
     1,test,2,AA3,E
     1,extra,NA,AA4,O
@@ -22,8 +22,8 @@ BLOCKS = """
         ("phase=test", "IE"),
         ("PHASE = test", "IE"),
         ("phase!=test", "AO"),
-        (["phase=practice", "phase=extra"], "AO"),
-        (["phase!=practice", "phase!=extra"], "IE"),
+        (["phase=first", "phase=extra"], "AO"),
+        (["phase!=first", "phase!=extra"], "IE"),
         (["phase=test", "block!=2"], "I"),
         ("block=", "AO"),
         ("block!=", "IE"),
@@ -43,7 +43,7 @@ def test_where_keeps_rows(read_text, where, kept):
 @pytest.mark.parametrize(
     ("where", "words"),
     [
-        ("phase=tset", 'no row has "tset" under "phase", which holds "practice", "Test"'),
+        ("phase=tset", 'no row has "tset" under "phase", which holds "first", "Test"'),
         ("stage=test", 'no column "stage"'),
         ("phase", "COLUMN=VALUE"),
         ("block>=1", "Sizes cannot be compared"),
@@ -67,9 +67,11 @@ def test_where_chooses_among_a_studys_trials(read_text):
 
 
 def test_where_chooses_among_judgments(saved):
-    text = "id,item,framing,q1,q2\np,a,demo,1,1\np,b,packed,2,2\np,c,typical,3,3\np,d,typical,,4"
+    text = (
+        "id,item,framing,q1,q2\np,a,demo,1,1\np,b,packed,20,20\np,c,typical,30,30\np,d,typical,,4"
+    )
     trials = read_judgments(saved(text), where="framing!=demo")
-    assert trials.q1.tolist() == [2, 3]
+    assert trials.q1.tolist() == [20, 30]
     assert trials.attrs["read"]["set_aside"] == {"--where framing!=demo": 1, "incomplete": 1}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from boundedmind import InputError
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS, in_words
-from boundedmind.tools.readers.forms.statements import read_answer, read_task
+from boundedmind.tools.readers.wording import read_answer, read_task
 
 TERMS = {"a": "artists", "b": "bee keepers", "c": "chemists"}
 
@@ -31,6 +31,10 @@ def test_every_answer_is_read_back_from_its_sentence_and_its_code():
         ("All;x;y / Some;z;y", ("AI3", "x", "z")),
         ("None of the y are x. Every y is z.", ("EA4", "x", "z")),
         ("Some x aren’t y/Some y are z", ("OI1", "x", "z")),
+        ("All x are y. No y are z. What follows?", ("AE1", "x", "z")),
+        ("Premise 1: All x are y. Premise 2: No y are z", ("AE1", "x", "z")),
+        ("<p>All x are y</p><p>No y are z</p>", ("AE1", "x", "z")),
+        ("All x are y No y are z What follows?", ("AE1", "x", "z")),
         ("ei-3", ("EI3", "a", "c")),
     ],
 )
@@ -65,8 +69,6 @@ def test_what_is_no_syllogism(text, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Aac, Iac", "several answers"),
-        ("All;a;c|NVC", "several answers"),
         ("Aab", "is not an answer"),
         ("All;a;b", "not about the end terms"),
     ],

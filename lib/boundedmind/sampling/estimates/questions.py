@@ -14,7 +14,14 @@ AND = "and"
 OR = "or"
 GIVEN = "given"
 LINKS = (AND, OR, GIVEN)
-SYMBOLS = {"&": AND, "∧": AND, "∩": AND, "∨": OR, "∪": OR, "|": GIVEN, "¬": "not", "~": "not"}
+SYMBOLS = {"&": AND, "∧": AND, "∩": AND, "∨": OR, "∪": OR, "|": GIVEN} | dict.fromkeys("¬~!", "not")
+# Words that negate, link or ask in a way that is not ours.
+UNCLEAR = re.compile(r"\b(not|neither|nor|unless|probability|how likely)\b|n['’]t\b")
+# Codes such as AandB, notA and coldOrRainy.
+RUN_TOGETHER = re.compile(
+    r"\b(not)?[A-Z](and|or|g|given)(not)?[A-Z]\b|\bnot[A-Z]|[a-z](And|Or|Given)[A-Z]"
+)
+NEGATION = r"(?:(?:not|non|no|never|without)\W*|[^\w\s]+ ?)"
 USAGE = 'Write a question such as "cold", "cold and not rainy" or "warm given snowy".'
 
 
@@ -64,6 +71,8 @@ def read_question(text: str) -> Question:
     >>> str(read_question("P(Warm | ~snowy)"))
     'warm given not snowy'
     """
+    if RUN_TOGETHER.search(text):
+        raise InputError(f'"{text}" seems to be a code that runs its words together. {USAGE}')
     words = _words(text)
     links = [position for position, word in enumerate(words) if word in LINKS]
     if len(links) > 1:
@@ -76,6 +85,19 @@ def read_question(text: str) -> Question:
     if terms[0].event == terms[1].event:
         raise InputError(f'"{text}" names one event twice. {USAGE}')
     return Question(terms, words[link])
+
+
+def compounds_among(events: Sequence[str]) -> list[str]:
+    """The names that are made of others, and so are likely questions that were not understood.
+
+    >>> compounds_among(["fog", "wind", "no fog", "fog if wind", "thick fog"])
+    ['no fog', 'fog if wind']
+    """
+    any_event = "|".join(map(re.escape, events))
+    negated = rf"{NEGATION}(?:{any_event})\W*"
+    linked = rf"{NEGATION}?(?:{any_event})\D+?(?:{any_event})\W*"
+    compound = re.compile(f"{negated}|{linked}")
+    return [event for event in events if compound.fullmatch(event)]
 
 
 def direction(question: Question) -> dict[tuple[str, ...], int]:
@@ -128,19 +150,20 @@ def about_a_pair(a: str, b: str) -> list[Question]:
 
 def _words(text: str) -> list[str]:
     """Lower-case words, with symbols spelled out and without any P( ) around them."""
-    plain = text.casefold().strip(" ?.")
+    plain = text.casefold().strip(" ?.").rstrip("!")
     plain = re.sub(r"^pr?\s*\((.*)\)$", r"\1", plain)
     for symbol, word in SYMBOLS.items():
         plain = plain.replace(symbol, f" {word} ")
-    return plain.replace("_", " ").split()
+    # Punctuation, as in "foggy, given windy", is no part of an event's name.
+    return re.sub(r"_|[,;:](?!\d)", " ", plain).split()
 
 
 def _term(words: list[str], text: str) -> Term:
     is_negated = words[:1] == ["not"]
     name = words[1:] if is_negated else words
     event = " ".join(name)
-    if not name:
+    if not event:
         raise InputError(f'"{text}" lacks an event. {USAGE}')
-    if {"not", "neither", "nor"}.intersection(name) or event.count("(") != event.count(")"):
+    if UNCLEAR.search(event) or event.count("(") != event.count(")"):
         raise InputError(f'In "{text}", it is unclear what is negated or linked. {USAGE}')
     return Term(event, holds=not is_negated)

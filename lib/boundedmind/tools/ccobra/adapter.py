@@ -16,7 +16,7 @@ from boundedmind.syllogisms.prediction.interface import Fitted, Session
 from boundedmind.syllogisms.prediction.sequences import Sequences
 from boundedmind.syllogisms.study import Study
 from boundedmind.syllogisms.task import ANSWERS, SYLLOGISMS
-from boundedmind.tools.readers.forms.statements import read_answer, read_task
+from boundedmind.tools.readers.wording import read_answer, read_task
 
 _unimport = ModelImporter.unimport
 

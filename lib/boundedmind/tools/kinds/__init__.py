@@ -11,7 +11,10 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from boundedmind.errors import InputError, listing
-from boundedmind.tools.readers.sheets import Source
+from boundedmind.tools.readers import studies
+from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.request import Request
+from boundedmind.tools.readers.sheets import Sheet, Source
 from boundedmind.trials import Trials
 
 Data = Source | Trials
@@ -30,11 +33,13 @@ class Kind(NamedTuple):
     study
         Its subclass of `Trials`.
     recognises
-        From data and the options of reading, whether they are of this kind.
+        From an opened sheet, whether it is of this kind. The first kind takes all other sheets.
     read
-        From data to a study.
+        From such a sheet, a study that is read already or a public study's name, to a study.
     fit, compare, report
         From a study to the result of that command, if there is one for this kind.
+    public
+        What the cards of its public studies call this kind.
     """
 
     words: str
@@ -44,6 +49,7 @@ class Kind(NamedTuple):
     fit: str | None = None
     compare: str | None = None
     report: str | None = None
+    public: str | None = None
 
 
 KINDS = [
@@ -55,31 +61,34 @@ KINDS = [
         fit="boundedmind.tools.kinds.single_answers:fit",
         compare="boundedmind.tools.kinds.held_out_people:compare_single_answers",
         report="boundedmind.tools.html.single_answers:report",
+        public=studies.SINGLE_ANSWERS,
     ),
     Kind(
         "pairs of probability judgments",
         study="boundedmind.sampling.experiments.pairs:Pairs",
-        recognises="boundedmind.tools.readers.kinds:holds_pairs",
+        recognises="boundedmind.tools.readers.recognition:holds_pairs",
         read="boundedmind.tools.readers.judgments:read_pairs",
         report="boundedmind.tools.html.pairs:report",
     ),
     Kind(
         "probability judgments",
         study="boundedmind.sampling.estimates.study:Estimates",
-        recognises="boundedmind.tools.readers.kinds:holds_estimates",
+        recognises="boundedmind.tools.readers.recognition:holds_estimates",
         read="boundedmind.tools.readers.estimates:read_estimates",
         fit="boundedmind.tools.kinds.estimates:fit",
         compare="boundedmind.tools.kinds.estimates:compare",
         report="boundedmind.tools.html.estimates:report",
+        public="estimates",
     ),
     Kind(
         "select-all trials",
         study="boundedmind.syllogisms.sets.study:SelectAll",
-        recognises="boundedmind.tools.readers.kinds:holds_sets",
+        recognises="boundedmind.tools.readers.recognition:holds_sets",
         read="boundedmind.tools.readers.select_all:read_select_all",
         fit="boundedmind.tools.kinds.select_all:fit",
         compare="boundedmind.tools.kinds.held_out_people:compare_select_all",
         report="boundedmind.tools.html.select_all:report",
+        public="select_all",
     ),
 ]
 
@@ -107,26 +116,21 @@ def run(
 
 
 def read_any(data: Data, reading: Mapping[str, Any]) -> tuple[Kind, Trials]:
-    """The kind of some data, and their study. The options are those of `read`."""
-    commonest, *others = KINDS
-    reading = _given(resolve_name(commonest.read), reading)
+    """The kind of some data, and their study. The options are those of the readers."""
+    reading = _given(Request, reading)
     if isinstance(data, Trials):
         kind = next(kind for kind in KINDS if isinstance(data, resolve_name(kind.study)))
         return kind, _call(kind, kind.read, data, reading)
-    try:
-        return commonest, _call(commonest, commonest.read, data, reading)
-    except InputError:
-        recognised = (kind for kind in others if _recognises(kind, data, reading))
-        if (kind := next(recognised, commonest)) is commonest:
-            raise
-    return kind, _call(kind, kind.read, data, reading)
+    if public := studies.kind_named(data):
+        kind = next(kind for kind in KINDS if kind.public == public)
+        return kind, _call(kind, kind.read, data, reading)
 
-
-def _recognises(kind: Kind, data: Data, reading: Mapping[str, Any]) -> bool:
-    try:
-        return resolve_name(str(kind.recognises))(data, reading)
-    except InputError:
-        return False  # The first reader has said what is wrong.
+    sheet = open_sheet(data, Request(**reading))
+    recognised = (
+        kind for kind in KINDS if kind.recognises and resolve_name(kind.recognises)(sheet)
+    )
+    kind = next(recognised, KINDS[0])
+    return kind, _call(kind, kind.read, sheet, reading)
 
 
 def _given(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -140,7 +144,7 @@ def _given(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str
     }
 
 
-def _call(kind: Kind, place: str, data: Data, options: Mapping[str, Any]) -> Any:
+def _call(kind: Kind, place: str, data: Data | Sheet, options: Mapping[str, Any]) -> Any:
     function = resolve_name(place)
     unfit = [f"--{name}" for name in options if name not in signature(function).parameters]
     if unfit:

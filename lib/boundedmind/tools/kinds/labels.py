@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from boundedmind.errors import listing
 from boundedmind.syllogisms.statements import plain_words
 from boundedmind.syllogisms.study import Study
-from boundedmind.texts import folded
+from boundedmind.texts import are_missing, folded
 
 
 def on_labels(
@@ -22,8 +22,8 @@ def on_labels(
 
 
 def _on_blanks(study: Study, by: Sequence[str]) -> list[str]:
-    """Notices on trials that make a group without a name."""
-    blanks = {name: (study.labels([name]) == "").sum() for name in by}
+    """Notices on trials that make a group without a name, or with one such as NA."""
+    blanks = {name: are_missing(study.labels([name])).sum() for name in by}
     return [
         f'{count:,} trials have no value of "{name}", and form a group of their own. To leave them '
         f'out, add --where "{name}!=".'

@@ -20,7 +20,7 @@ from boundedmind.syllogisms.theory import Theory
 from boundedmind.syllogisms.variants import PHM
 from boundedmind.tools import theories
 from boundedmind.tools.kinds.labels import on_labels
-from boundedmind.tools.readers.forms.remarks import POOLED
+from boundedmind.tools.readers.remarks import POOLED
 from boundedmind.tools.readers.studies import with_trials
 from boundedmind.tools.theories import Fittable
 from boundedmind.trials import Groups

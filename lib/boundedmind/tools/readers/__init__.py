@@ -1,12 +1,14 @@
-"""Reading studies from files as people save them.
+"""Reading studies from files as people save them. Every file takes the same steps, once.
 
-Start at `syllogisms.read`. `select_all`, `estimates` and `judgments` read the other kinds of study,
-and `kinds` tells which a file holds. All take the same four steps.
+1. Open. `parsers` gives rows of text, and `opening` finds their header and makes one
+   `sheets.Sheet` of all files (`folders`), with the rows that `--where` keeps (`selection`).
+2. Type the cells. `boundedmind.texts` says what is missing, a number or a list, `recoding` what a
+   lab's labels mean, and `wording` what is a syllogism or an answer.
+3. Find the columns. `headers` knows their roles, and `layouts` how syllogisms are laid out.
+4. Decide the kind of study, in `recognition`.
+5. Build it, in `syllogisms`, `select_all`, `estimates` or `judgments`. What holds for all trials,
+   such as that none is a copy or practice, is in `trials`.
 
-1. `opening` finds the header of each file and gives one `sheets.Sheet`, whose cells are all text.
-2. `headers` says which column holds the person, the answer, and so on.
-3. `selection` keeps the rows that `--where` asks for, and `recoding` translates the answers.
-4. The cells are read and checked, for syllogisms by the module of `forms/` that knows their form.
-
-The sheet records what was set aside or assumed, and names by its row whatever is refused.
+The sheet holds the user's `request`, records what was set aside or assumed, and names by its row
+whatever is refused. A guess on which the numbers would depend is a refusal, never a notice.
 """

@@ -1,49 +1,79 @@
 """Headers as people write them, and which column plays which role, such as the answer's."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.texts import folded
-
-# A byte order mark, a space of no width, and the mark that ends an old Windows file.
-INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
-PERSON = ("id", "participant", "participantid", "subject", "subjectid", "person", "personid", "pid")
+from boundedmind.texts import folded, key, tidy
 
 # The usual headers for each role, as `key` writes them, the likeliest first.
 UsualHeaders = Mapping[str, Sequence[str]]
 
+PERSON = (
+    *("id", "participant", "participantid", "subject", "subjectid", "person", "personid", "pid"),
+    "responseid",
+)
+SEQUENCE = ("sequence", "trial", "trialnumber", "trialindex", "order")
+# A site numbers its people by itself. That is never assumed, so the role has no usual header.
+OF_SYLLOGISMS: UsualHeaders = {
+    "person": PERSON,
+    "site": (),
+    "syllogism": (
+        *("enctask", "syllogism", "syllog", "task", "premises", "problem", "type", "item"),
+        "stimulus",
+    ),
+    "premise1": ("premise1", "firstpremise"),
+    "premise2": ("premise2", "secondpremise"),
+    "answer": (
+        *("encresponses", "encresponse", "response", "answer", "responses", "answers"),
+        *("conclusion", "ticked", "ticks", "selected", "conclusions"),
+    ),
+    "quantifier": ("quantifier",),
+    "direction": ("direction",),
+    "sequence": SEQUENCE,
+    "sitting": ("sitting", "session", "retest"),
+    "count": ("count", "n", "frequency", "freq", "share", "proportion", "percent", "percentage"),
+}
+OF_ESTIMATES: UsualHeaders = {
+    "person": PERSON,
+    "site": (),
+    "question": ("querydetail", "query", "question", "event", "item"),
+    "estimate": (
+        "estimate",
+        "judgment",
+        "judgement",
+        "probability",
+        "rating",
+        "response",
+        "answer",
+    ),
+    "block": ("block", "repetition", "session", "sitting"),
+    "sequence": SEQUENCE,
+}
+OF_PAIRS: UsualHeaders = {
+    "person": PERSON,
+    "site": (),
+    "item": ("item", "cue"),
+    "framing": ("framing", "condition", "unpacking"),
+    "q1": ("q1", "q1response", "q1answer"),
+    "q2": ("q2", "q2response", "q2answer"),
+    "q1_deviation": ("q1deviation",),
+    "q2_deviation": ("q2deviation",),
+    "q2_relation": ("q2relation", "relation", "overlap"),
+    "experiment": ("experiment",),
+    "load": ("load", "loadat"),
+}
+OF_EACH_KIND = (OF_SYLLOGISMS, OF_ESTIMATES, OF_PAIRS)
 
-def tidy(text: str) -> str:
-    """Text with one form for each accent, single spaces, and no invisible marks."""
-    composed = unicodedata.normalize("NFC", text)
-    visible = INVISIBLE.sub("", composed)
-    return " ".join(visible.split())
 
-
-@lru_cache(maxsize=4096)
-def key(header: str) -> str:
-    """A header without its case, spaces, punctuation and any unit in brackets.
-
-    >>> key("Q1 response (%)")
-    'q1response'
-    """
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", folded(header))
-
-
-def count_roles(cells: list[str], usual: UsualHeaders, named: Mapping[str, str] | None) -> int:
+def count_roles(cells: list[str], usual: UsualHeaders, named: Mapping[str, str]) -> int:
     """For how many roles a row of cells has a header, usual or named."""
     keys = {key(cell) for cell in cells if cell}
-    wanted = dict(usual) | {role: [key(str(header))] for role, header in (named or {}).items()}
+    wanted = dict(usual) | {role: [key(header)] for role, header in named.items()}
     return len([role for role, headers in wanted.items() if keys.intersection(headers)])
 
 
-def named_column(
-    name: str, columns: Sequence[str], header: str, aliases: Mapping[str, str] | None = None
-) -> str:
-    """The column of the sheet `name` that a user means: spelled so, or nearly, or by an alias."""
+def named_column(name: str, columns: Sequence[str], header: str, usual: Sequence[str] = ()) -> str:
+    """The column of the sheet `name` that a user means: spelled so, or nearly, or as `usual`."""
     written = tidy(header)
     for plain in (str, folded, key):
         wanted = plain(written)
@@ -53,8 +83,8 @@ def named_column(
             raise InputError(f'In {name}, "{header}" could mean {choices}. Write it exactly.')
         if matches:
             return matches[0]
-    if aliases and written in aliases:
-        return aliases[written]
+    if matches := likeliest_columns(columns, usual):
+        return matches[0]
     raise InputError(f'{name} has no column "{header}". It has {listing(columns, "and")}.')
 
 
@@ -65,14 +95,14 @@ def find_roles(
     found: dict[str, str] = {}
     for role, header in named.items():
         choose(role, usual, "a role for a column")
-        column = named_column(name, columns, str(header))
+        column = named_column(name, columns, header)
         if column in found.values():
             raise InputError(f'--column names "{column}" for two roles. Give each its own column.')
         found[role] = column
 
     for role, headers in usual.items():
         free = [column for column in columns if column not in found.values()]
-        matches = [] if role in found else _likeliest_columns(free, headers)
+        matches = [] if role in found else likeliest_columns(free, headers)
         if len(matches) > 1:
             first, second, *_ = matches
             raise InputError(
@@ -84,7 +114,7 @@ def find_roles(
     return {role: found[role] for role in usual if role in found}
 
 
-def _likeliest_columns(columns: list[str], wanted: Sequence[str]) -> list[str]:
+def likeliest_columns(columns: Iterable[str], wanted: Sequence[str]) -> list[str]:
     """The columns that have the earliest of the wanted headers, if any has one."""
     for header in wanted:
         matches = [column for column in columns if key(column) == header]

@@ -1,16 +1,16 @@
 """A noisy-OR network from a table with one row a cause and one column an effect."""
 
-import warnings
 from dataclasses import dataclass
 
 import pandas as pd
 
-from boundedmind.errors import InputError, Notice, listing
+from boundedmind.errors import InputError, listing
 from boundedmind.provenance import Provenance
 from boundedmind.sampling.networks import LEAK, Network
 from boundedmind.sampling.world import plain
 from boundedmind.tools.readers.headers import count_roles
 from boundedmind.tools.readers.opening import open_sheet
+from boundedmind.tools.readers.request import Request
 from boundedmind.tools.readers.sheets import Sheet, Source
 
 ROLES = {
@@ -26,7 +26,7 @@ class NetworkFile:
     """A network, what it was read from, and whatever was skipped or assumed."""
 
     network: Network
-    notices: tuple[str, ...]
+    notices: tuple[str, ...] = ()
     provenance: Provenance | None = None
 
 
@@ -45,11 +45,12 @@ def read_network(data: Source, *, leak: float = LEAK, sheet: str | None = None) 
 
 def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None) -> NetworkFile:
     """As `read_network`, and keep the notices."""
-    found = open_sheet(data, _header_score, sheet)
-    roles = found.roles(ROLES, {})
+    found = open_sheet(data, Request(sheet=sheet), _header_rating)
+    roles = found.roles(ROLES)
     if "prior" not in roles:
         headers = listing(found.cells, "and")
         raise InputError(f"{found.name} has no column prior; it has {headers}. {LAYOUT}")
+    found.check_computed(found.cells)
     others = [column for column in found.cells if column not in roles.values()]
     if "cause" not in roles and others:
         roles["cause"] = others.pop(0)
@@ -70,15 +71,13 @@ def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None
     clusters = _clusters(found, roles["cluster"]) if "cluster" in roles else None
 
     network = Network(causes, tuple(others), prior, strengths.fillna(0), leak, clusters)
-    for notice in found.notices:
-        warnings.warn(f"{found.name}: {notice}", Notice, stacklevel=3)
-    return NetworkFile(network, tuple(found.notices), found.provenance(roles, "one cause a row"))
+    return found.finished(NetworkFile(network), roles, "one cause a row")
 
 
-def _header_score(cells: list[str]) -> int:
+def _header_rating(cells: list[str], request: Request) -> int:
     """A header names the roles. Failing that, any row of several cells serves for the message."""
     filled = [cell for cell in cells if cell]
-    return 2 * count_roles(cells, ROLES, None) + int(len(filled) > 1)
+    return 2 * count_roles(cells, ROLES, request.named) + int(len(filled) > 1)
 
 
 def _holds_only_words(sheet: Sheet, column: str) -> bool:
@@ -89,23 +88,20 @@ def _holds_only_words(sheet: Sheet, column: str) -> bool:
 
 def _causes(sheet: Sheet, column: str) -> tuple[str, ...]:
     names = sheet.cells[column].astype(str).map(plain)
-    unnamed = names == ""
-    if unnamed.any():
-        sheet.refuse(unnamed.idxmax(), f"the cause has no name under {column}. Give it one.")
+    sheet.refuse_any(names == "", f"the cause has no name under {column}. Give it one.")
     if pd.to_numeric(names.str.replace(",", "."), errors="coerce").between(0, 1).all():
         raise InputError(f"{sheet.name} has probabilities under {column}, not names. {LAYOUT}")
-    repeated = names.duplicated()
-    if repeated.any():
-        row = repeated.idxmax()
-        sheet.refuse(row, f'"{names[row]}" has a row already. Keep one row for each cause.')
+    sheet.refuse_any(
+        names.duplicated(),
+        lambda row: f'"{names[row]}" has a row already. Keep one row for each cause.',
+    )
     return tuple(names)
 
 
 def _prior(sheet: Sheet, column: str) -> pd.Series:
     prior = _probabilities(sheet, column)
     unusable = ~prior.between(0, 1, inclusive="neither")
-    if unusable.any():
-        sheet.refuse(unusable.idxmax(), "the prior must lie above 0 and below 1. Give one.")
+    sheet.refuse_any(unusable, "the prior must lie above 0 and below 1. Give one.")
     return prior
 
 
@@ -115,11 +111,10 @@ def _probabilities(sheet: Sheet, column: str) -> pd.Series:
     numbers = sheet.numbers(column)
     is_percentage = text.str.normalize("NFKC").str.contains("%")
     chances = numbers.mask(is_percentage, numbers / 100)
-    outside = (chances < 0) | (chances > 1)
-    if outside.any():
-        row = outside.idxmax()
-        problem = f'"{text[row]}" under {column} is not a probability. Write 0.3 or 30%.'
-        sheet.refuse(row, problem)
+    sheet.refuse_any(
+        (chances < 0) | (chances > 1),
+        lambda row: f'"{text[row]}" under {column} is not a probability. Write 0.3 or 30%.',
+    )
     return chances
 
 
@@ -133,5 +128,5 @@ def _refuse_repeated_effects(sheet: Sheet, effects: list[str]) -> None:
 
 def _clusters(sheet: Sheet, column: str) -> tuple[str, ...]:
     """Each cause's cluster. One that has none is a cluster by itself."""
-    labels = sheet.cells[column].astype(str).map(plain)
+    labels = sheet.cells[column].astype(str).map(plain).mask(sheet.missing(column), "")
     return tuple(label or f"row {row}" for row, label in labels.items())

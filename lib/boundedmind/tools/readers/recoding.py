@@ -1,24 +1,25 @@
-"""`--recode`: translating buttons, keys and a lab's own labels into answers."""
+"""The answers that a cell stands for: those that it lists, as `--recode` translates them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from boundedmind.errors import InputError, listing
-from boundedmind.tools.readers.forms.statements import is_answer, is_direction, is_quantifier
-from boundedmind.tools.readers.opening.grids import as_text
-from boundedmind.tools.readers.selection import comparable
-from boundedmind.tools.readers.sheets import Sheet
+from boundedmind.texts import as_text, comparable, is_missing, items_in, unwrapped
+from boundedmind.tools.readers.wording import is_answer, is_direction, is_quantifier
 
 # Pairs such as "0=Aac,1=Aca", in one text or several, or the answer for each label.
 Recode: TypeAlias = str | Sequence[str] | Mapping[str, str] | Mapping[int, str] | None
 
+# What may part two answers. Semicolons and spaces also occur within one.
+SEPARATORS = (r"\|", r"[|,]|\. ", r"[|,;/+&]|\. | and ", r"[|,;/+&\s]")
 USAGE = "write LABEL=ANSWER, with commas between, as in 0=Aac,1=Aca,8=NVC."
 
 
 @dataclass
 class Recoding:
-    """What each label stands for, and which of them the data were found to hold.
+    """What each label stands for.
 
     Directions are kept apart, so that one button can mean a quantifier in the first step of an
     answer and a direction in the second.
@@ -26,7 +27,6 @@ class Recoding:
 
     answers: dict[str, str] = field(default_factory=dict)
     directions: dict[str, str] = field(default_factory=dict)
-    met: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, recode: Recode) -> "Recoding":
@@ -45,39 +45,56 @@ class Recoding:
 
     def answer(self, text: str) -> str:
         """The answer or quantifier that a text stands for: by default, itself."""
-        return self.answers.get(comparable(text), text) if self.answers else text
+        label = comparable(text)
+        # With a button 0, the comma of 2,0 parts two buttons.
+        is_a_list = "0" in self.answers and "," in text and "," not in label
+        return text if is_a_list else self.answers.get(label, text)
 
-    def apply(self, sheet: Sheet, columns: Sequence[str], to_directions: bool = False) -> None:
-        """Translate the cells of these columns."""
-        table = self.answers
-        if to_directions:
-            no_answers = {label: "" for label, meaning in self.answers.items() if not meaning}
-            table = no_answers | self.directions
-        if table:
-            for column in columns:
-                self._meet(sheet.texts(column), table)
-            sheet.translate(columns, lambda text: table.get(comparable(text), text))
+    def direction(self, text: str) -> str:
+        """The direction that a cell stands for, or an empty text if it stands for no answer."""
+        label = comparable(unwrapped(text))
+        return "" if self.answers.get(label) == "" else self.directions.get(label, unwrapped(text))
 
-    def apply_to_headers(self, sheet: Sheet) -> None:
-        """Translate the headers of a table that has a column for each answer."""
-        self._meet(sheet.cells, self.answers)
-        unanswered = [header for header in sheet.cells if not self.answer(header)]
-        cells = sheet.cells.drop(columns=unanswered).rename(columns=self.answer)
-        if cells.columns.has_duplicates:
-            answer = cells.columns[cells.columns.duplicated()][0]
-            raise InputError(f"With --recode, {sheet.name} has two columns for {answer}. Keep one.")
-        sheet.cells = cells
+    def answers_in(self, text: str) -> list[str]:
+        """The distinct answers in a cell, still in words or codes. There are none if it is empty.
 
-    def note_unused(self, sheet: Sheet) -> None:
-        """Labels that the data lack may mean that the buttons are numbered otherwise."""
+        >>> Recoding.of("0=Aac,2=Iac").answers_in("2,0")
+        ['Iac', 'Aac']
+        """
+        answers = map(self.answer, self._labels_in(text))
+        return list(dict.fromkeys(answer for answer in answers if not is_missing(answer)))
+
+    def on_unused(self, texts: Iterable[str]) -> list[str]:
+        """Labels that these cells lack may mean that the buttons are numbered otherwise."""
         labels = dict.fromkeys([*self.answers, *self.directions])
-        unused = [f'"{label}"' for label in labels if label not in self.met]
-        if unused:
-            extent = "no effect" if not self.met else "labels with no effect"
-            sheet.notices.append(f"--recode has {extent}: no answer is {listing(unused)}.")
+        if not labels:
+            return []
+        met = {comparable(label) for text in texts for label in self._labels_in(text)}
+        unused = [f'"{label}"' for label in labels if label not in met]
+        extent = "no effect" if len(unused) == len(labels) else "labels with no effect"
+        return [f"--recode has {extent}: no answer is {listing(unused)}."] if unused else []
 
-    def _meet(self, texts: Iterable[str], table: Mapping[str, str]) -> None:
-        self.met |= {comparable(text) for text in texts}.intersection(table)
+    def _labels_in(self, text: str) -> list[str]:
+        items = [text] if self.answer(text) != text else items_in(text)
+        return [label for item in items for label in self._parts(item)]
+
+    def _parts(self, text: str) -> list[str]:
+        """The split that leaves no part unread, or else comes nearest, to show which is wrong."""
+        if self.answer(text) != text or is_missing(text):
+            return [text]
+        ways = [[text]]
+        for marks in SEPARATORS:
+            parts = (part.strip(" '\"") for part in re.split(marks, text))
+            ways.append([part for part in parts if part] or [text])
+        # Two sentences in one cell also read as one long sentence, so the finest split wins.
+        readable = [parts for parts in ways if all(map(self._is_read, parts))]
+        if readable:
+            return max(readable, key=len)
+        return max(ways, key=lambda parts: 2 * sum(map(self._is_read, parts)) - len(parts))
+
+    def _is_read(self, label: str) -> bool:
+        answer = self.answer(label)
+        return not answer or is_answer(answer) or is_quantifier(answer)
 
 
 def _pairs(recode: Recode) -> list[tuple[str, str]]:

@@ -1,22 +1,18 @@
 """`--where`: keeping the rows that are trials of the study, and setting the others aside."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from boundedmind.errors import InputError, listing
-from boundedmind.texts import folded
-from boundedmind.tools.readers.headers import key, named_column, tidy
-from boundedmind.tools.readers.opening.grids import as_text
-from boundedmind.tools.readers.sheets import Sheet, is_missing
+from boundedmind.texts import as_text, comparable, is_missing, key
+from boundedmind.tools.readers.headers import OF_EACH_KIND, named_column
+from boundedmind.tools.readers.request import Where, one_or_several
+from boundedmind.tools.readers.sheets import Sheet
 
-# Conditions such as "task=test" and "block!=0", or the value (or values) to keep in each column.
-Where: TypeAlias = str | Sequence[str] | Mapping[str, object] | None
-
-# Programs write a whole number as 1.0 if its column has an empty cell.
-WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,]0+")
 VALUES_LISTED = 8
+# With this value a user says that they want every row, whatever a column marks it as.
+ANY = "*"
 
 
 class Condition(NamedTuple):
@@ -30,17 +26,6 @@ class Condition(NamedTuple):
         return f"{self.header}{'=' if self.wanted else '!='}{self.value}"
 
 
-def comparable(text: str) -> str:
-    """A cell or a user's value, as the two are compared.
-
-    >>> comparable(" Test"), comparable("2.0"), comparable("02")
-    ('test', '2', '02')
-    """
-    plain = folded(tidy(text))
-    whole = WHOLE_WITH_ZEROS.fullmatch(plain)
-    return whole[1] if whole else plain
-
-
 def conditions(where: Where) -> list[Condition]:
     """Each way of giving `where`, as a list.
 
@@ -51,19 +36,19 @@ def conditions(where: Where) -> list[Condition]:
         return [
             Condition(str(header), as_text(value), wanted=True)
             for header, values in where.items()
-            for value in _one_or_several(values)
+            for value in one_or_several(values)
         ]
-    return [_condition(str(text)) for text in _one_or_several(where or ())]
+    return [_condition(str(text)) for text in one_or_several(where or ())]
 
 
-def keep_rows(sheet: Sheet, wishes: Sequence[Condition], aliases: Mapping[str, str]) -> set[str]:
-    """Keep the rows that meet all conditions, and return the columns that these are about.
-
-    Several wanted values of one column are alternatives. `aliases` are other names of columns.
-    """
+def keep_rows(sheet: Sheet, wishes: Sequence[Condition]) -> None:
+    """Keep the rows that meet all conditions. Wanted values of one column are alternatives."""
     groups = defaultdict(list)
     for condition in wishes:
-        column = named_column(sheet.name, list(sheet.cells), condition.header, aliases)
+        column = _column(sheet, condition.header)
+        sheet.chosen[column] = condition.wanted or sheet.chosen.get(column, False)
+        if condition.wanted and condition.value == ANY and ANY not in sheet.texts(column):
+            continue
         _check_value(sheet, column, condition)
         groups[column, condition.wanted].append(condition)
 
@@ -73,21 +58,24 @@ def keep_rows(sheet: Sheet, wishes: Sequence[Condition], aliases: Mapping[str, s
         sheet.drop(~has_value if wanted else has_value, flags)
         if sheet.cells.empty:
             raise InputError(f"No row of {sheet.name} is left after {flags}. Loosen --where.")
-    if wishes and not any(reason.startswith("--where") for reason in sheet.set_aside):
+    if groups and not any(reason.startswith("--where") for reason in sheet.set_aside):
         sheet.notices.append("--where has no effect: every row meets it.")
-    return {column for column, _ in groups}
+
+
+def _column(sheet: Sheet, header: str) -> str:
+    """The column that a condition is about. It may go by its role, such as person."""
+    named = sheet.request.named
+    if header in named:
+        usual = [key(named[header])]
+    else:
+        usual = [word for roles in OF_EACH_KIND for word in roles.get(header, ())]
+    return named_column(sheet.name, list(sheet.cells), header, usual)
 
 
 def _has_any_value(group: Iterable[Condition]) -> Callable[[str], bool]:
     """A test of whether a cell has the value of any of some conditions."""
     values = {comparable(condition.value) for condition in group}
     return lambda text: comparable(text) in values or ("" in values and is_missing(text))
-
-
-def _one_or_several(values: object) -> Iterable[object]:
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        return values
-    return [values]
 
 
 def _condition(text: str) -> Condition:

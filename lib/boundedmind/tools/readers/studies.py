@@ -1,22 +1,31 @@
-"""Studies that need no reading: those that are bundled, and a `Study` that is passed again."""
+"""Studies that need no reading: those that are bundled, and a study that is passed again."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 
-from boundedmind.errors import InputError
+from boundedmind import datasets
+from boundedmind.errors import InputError, listing
 from boundedmind.provenance import Provenance
 from boundedmind.syllogisms.bundled import is_bundled, load
 from boundedmind.syllogisms.study import Study
-from boundedmind.tools.readers.forms.detection import Form
-from boundedmind.tools.readers.forms.remarks import on_sittings
-from boundedmind.tools.readers.opening.frames import FIRST_ROW, open_frame
-from boundedmind.tools.readers.selection import Condition, keep_rows
+from boundedmind.tools.readers.layouts import Form
+from boundedmind.tools.readers.opening import FIRST_ROW, open_frame
+from boundedmind.tools.readers.remarks import on_sittings
+from boundedmind.tools.readers.request import Request
+from boundedmind.tools.readers.selection import conditions, keep_rows
+from boundedmind.tools.readers.sheets import AnyStudy
+
+# What `kind_named` calls the studies that ship with the library.
+SINGLE_ANSWERS = "single_answers"
 
 
-def names_a_bundled_study(data: object) -> bool:
-    """Whether this is such a name. A file that is called the same comes first."""
-    return isinstance(data, str) and not os.path.isfile(data) and is_bundled(data)
+def kind_named(data: object) -> str | None:
+    """The kind of the public study that has this name. A file that is called so comes first."""
+    if not isinstance(data, str) or os.path.isfile(data):
+        return None
+    return (
+        SINGLE_ANSWERS if is_bundled(data) else datasets.toml("fetched").get(data, {}).get("kind")
+    )
 
 
 def bundled(name: str, need_trials: bool) -> Study:
@@ -44,21 +53,47 @@ def with_trials(study: Study) -> Study:
     return replace(fetched, rows=study.rows, notices=study.notices, provenance=study.provenance)
 
 
-def selected(study: Study, wishes: Sequence[Condition]) -> Study:
-    """The trials of a study that meet some conditions."""
+def read_already(study: AnyStudy, request: Request) -> AnyStudy:
+    """A study that needs no reading, with the trials that the request keeps."""
+    _refuse_options_for_files(study, request)
+    wishes = conditions(request.where)
+    if not wishes and isinstance(study, Study):
+        return study
     if study.trials is None:
         raise InputError(f"{study.name} holds pooled answers, so --where has no trials to choose.")
-    sheet = open_frame(study.trials.reset_index(drop=True), study.name)
-    keep_rows(sheet, wishes, study.renamed)
-    kept = Study.from_trials(study.name, study.trials.iloc[sheet.cells.index - FIRST_ROW])
+    n_trials = len(study.trials)
+    as_it_is = Provenance({}, n_trials, n_trials, form=f"the study {study.name}")
+    before = study.provenance or as_it_is
+    if not wishes:
+        return replace(study, provenance=before)
 
-    before = study.provenance or Provenance({}, len(study.trials), len(study.trials))
-    if before.used == len(study.trials):
-        used = before.used - sheet.set_aside.total()
-        provenance = replace(before, used=used, set_aside={**before.set_aside, **sheet.set_aside})
-    else:
+    # A condition may call a column by the header that it had in the file.
+    named = Request(columns=study.headers)
+    sheet = open_frame(study.trials.reset_index(drop=True), named, study.name)
+    keep_rows(sheet, wishes)
+    kept = study.from_trials(study.name, study.trials.iloc[sheet.cells.index - FIRST_ROW])
+    if before.used != n_trials:
         # The rows that were read were not single trials, so they cannot be counted off.
-        provenance = sheet.provenance(before.columns, f"the trials of {study.name}")
+        before = replace(as_it_is, columns=before.columns)
+    set_aside = {**before.set_aside, **sheet.set_aside}
+    provenance = replace(before, used=len(kept.trials), set_aside=set_aside)
+    if isinstance(study, Study):
+        kept = replace(kept, renamed=study.renamed, notices=tuple(on_sittings(kept.trials)))
+    else:
+        kept = replace(kept, notices=study.notices)
+    return replace(kept.with_notices(*sheet.notices), provenance=provenance)
 
-    notices = (*sheet.notices, *on_sittings(kept.trials))
-    return replace(kept, notices=notices, provenance=provenance, renamed=study.renamed)
+
+def _refuse_options_for_files(study: AnyStudy, request: Request) -> None:
+    is_given = {
+        "--figures": request.figures != "modern",
+        "--n": request.n is not None and request.n != study.n_participants,
+        "--column": request.columns,
+        "--sheet": request.sheet,
+        "--recode": request.recode,
+        "--cells": request.cells,
+        "--missing": request.missing_codes,
+        "--scale": request.scale,
+    }
+    if given := [flag for flag in is_given if is_given[flag]]:
+        raise InputError(f"{study.name} is read already. Leave out {listing(given, 'and')}.")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
-from boundedmind.inference.formulas import numbers_or_labels
+from boundedmind.inference.formulas import check_known, numbers_or_labels
 from boundedmind.syllogisms.bayesian import counting
 from boundedmind.syllogisms.study import Study
 from boundedmind.texts import as_numbers
@@ -36,6 +36,7 @@ def design_matrix(
     # Without groups or covariates there is still a row for each unit.
     terms = [pd.DataFrame(index=who.index)]
     if by:
+        check_known(who.group, by, who.person)
         terms.append(_against_first(who.group, by))
     for name in covariates:
         terms.append(_covariate_terms(_of_units(parts, name), name, who))
@@ -70,12 +71,10 @@ def _per_person(study: Study, name: str) -> pd.Series:
     """Each person's one value in a column of the trials, as text."""
     column = study.column(name).astype(object).fillna("").astype(str)
     by_person = column.groupby(study.column("person"), sort=False)
-    values = by_person.first()
-    faults = {"several values": by_person.nunique() > 1, "no value": values == ""}
-    for fault, has_fault in faults.items():
-        if has_fault.any():
-            raise InputError(
-                f'Person {has_fault.idxmax()} has {fault} of "{name}". A covariate needs one value '
-                "for each person."
-            )
-    return values
+    has_several = by_person.nunique() > 1
+    if has_several.any():
+        raise InputError(
+            f'Person {has_several.idxmax()} has several values of "{name}". A covariate needs one '
+            "value for each person."
+        )
+    return by_person.first()
