@@ -33,6 +33,7 @@ VERSIONS = {
     "with other headers": lambda t: t.set_axis(
         ["Subject", "Block", "Question", "Response"], axis=1
     ),
+    "with a block written in two ways": lambda t: t.assign(block=["1.0", *t.block[1:]]),
     "in capitals": lambda t: t.assign(query=t["query"].str.upper()),
     "numbered and reversed": lambda t: t.assign(trial=t.index % 20).sort_values(
         ["id", "block", "trial"], ascending=[True, False, False]
@@ -61,6 +62,7 @@ def test_unfamiliar_headers_can_be_named(study, table):
         ("query", "rain and late bus and fog", "more than two events"),
         ("query", "", "is empty"),
         ("query", "rian", 'about "rian", and many are about "rain"'),
+        ("query", "<b>late bus</b>", 'many are about "late bus"'),
         ("block", "", "is empty"),
     ],
 )

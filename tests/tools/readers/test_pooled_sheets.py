@@ -130,6 +130,7 @@ def test_most_and_few_mean_endorsement_rates(read_text, text, rates):
         (FIVE + "AA1,0.5%,0.5%,0,0,0", "row 2: the row sums to 1"),
         (FIVE + "AA1,0.5,0.5,0,0,0\nAA1,0.6,0.4,0,0,0", "row 3: this syllogism has a row"),
         (FIVE + 'AA1,"1,234",0,0,0,0', "row 2: the comma under A"),
+        (FIVE + "AA1,3,1,0,0,0\nAA2,NA,1,0,0,2", "row 3: a number is marked as unknown"),
         (FIVE + "AA1,0,0,0,0,0", "has no answers"),
         (FIVE + "AA5,1,1,0,0,0", 'row 2: "AA5" is not a syllogism'),
         (WITH_MOST + "AA1,1,1,1,1,0.5", "row 2: the row sums to 4.5"),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
+from boundedmind.texts import folded
 
 ALONE = "alone"
 AND = "and"
@@ -150,7 +151,7 @@ def about_a_pair(a: str, b: str) -> list[Question]:
 
 def _words(text: str) -> list[str]:
     """Lower-case words, with symbols spelled out and without any P( ) around them."""
-    plain = text.casefold().strip(" ?.").rstrip("!")
+    plain = folded(text).strip(" ?.").rstrip("!")
     plain = re.sub(r"^pr?\s*\((.*)\)$", r"\1", plain)
     for symbol, word in SYMBOLS.items():
         plain = plain.replace(symbol, f" {word} ")

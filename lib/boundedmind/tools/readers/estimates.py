@@ -101,10 +101,13 @@ def _check_questions(sheet: Sheet, roles: Roles) -> None:
 
     is_rare = uses < uses.median() / sheet.cells[roles["person"]].nunique()
     for event in uses.index[is_rare]:
-        for usual in get_close_matches(event, uses.index[~is_rare], n=1, cutoff=ALIKE):
+        usual = uses.index[~is_rare]
+        alike = get_close_matches(event, usual, cutoff=ALIKE)
+        alike += [name for name in usual if name in event and len(name) > 1]
+        if alike:
             sheet.refuse_any(
                 events == event,
-                f'hardly any question is about "{event}", and many are about "{usual}". Correct '
+                f'hardly any question is about "{event}", and many are about "{alike[0]}". Correct '
                 "the spelling, or give another event a name that is less alike.",
             )
     if is_rare.any():

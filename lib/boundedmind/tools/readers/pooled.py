@@ -161,5 +161,12 @@ def _values_under(sheet: Sheet, headers: list[str]) -> pd.DataFrame:
             f"the comma under {header} could mark decimals or thousands. Write 1234 or 1.234.",
         )
     values = pd.DataFrame({header: sheet.numbers(header) for header in headers})
+    # A table that writes its zeros out means something else by NA. A dash or a blank is a zero.
+    has_letters = pd.DataFrame({header: sheet.rows_where(header, key) for header in headers})
+    is_unknown = (values.isna() & has_letters).any(axis=1) & values.notna().any(axis=1)
+    sheet.refuse_any(
+        is_unknown & (values == 0).any(axis=None),
+        "a number is marked as unknown. Write 0 if nobody gave that answer, or delete the row.",
+    )
     sheet.note(values.isna().any(axis=1), "rows have empty cells, which were read as 0")
     return values.fillna(0)

@@ -45,6 +45,8 @@ class Recoding:
 
     def answer(self, text: str) -> str:
         """The answer or quantifier that a text stands for: by default, itself."""
+        if not self.answers:
+            return text
         label = comparable(text)
         # With a button 0, the comma of 2,0 parts two buttons.
         is_a_list = "0" in self.answers and "," in text and "," not in label

@@ -77,9 +77,9 @@ def on_rows(study: Study, asked_for: str | None) -> list[str]:
     misses = (sums - 1).abs()
     if misses.max() <= ROUNDING:
         return ["--rows has no effect: every row sums to 1."] if asked_for else []
+    furthest = misses.idxmax()
     words = (
-        f"{(misses > ROUNDING).sum()} rows did not sum to 1 and were renormalised "
-        f"({misses.idxmax()} summed to {sums[misses.idxmax()]:.4g}). --rows offers other "
-        "treatments."
+        f"{(misses > ROUNDING).sum()} rows did not sum to 1 and were renormalised ({furthest} "
+        f"summed to {sums[furthest]:.4g}). --rows offers other treatments."
     )
     return [words] if study.rows == "renormalise" else []

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from boundedmind.errors import InputError
-from boundedmind.texts import as_numbers, key
+from boundedmind.texts import as_numbers, comparable, key
 from boundedmind.tools.readers import folders
 from boundedmind.tools.readers.folders import FILE
 from boundedmind.tools.readers.headers import PERSON
@@ -30,7 +30,7 @@ PRACTICE_HEADER = re.compile("practi[cs]e|training|warmup")
 SAYS_YES = ("1", "10", "true", "yes")
 # Qualtrics marks the runs in which the author tried a survey out.
 PREVIEW = ("surveypreview", "preview")
-SITE_HEADERS = ("site", "lab", "centre", "center")
+SITE_HEADERS = ("site", "lab")
 # A column with more values than this holds no labels of phases.
 MOST_PHASES = 50
 # PsychoPy counts the rounds of each loop in a column whose header ends so.
@@ -54,6 +54,11 @@ def leave_out_nameless(sheet: Sheet, roles: Roles) -> None:
 
 def check_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str = "sitting") -> None:
     """Refuse practice, copies and doubtful ids. The columns `asked` say what a trial was about."""
+    for column in _columns(roles, *VISITS, "sequence"):
+        # Block 1.0 is block 1, though the id 1.0 is not the id 1.
+        sheet.translate(
+            column, lambda text: comparable(text) if comparable(text).isdigit() else text
+        )
     _check_copied_files(sheet)
     if "site" in roles and "person" in roles:
         _join_site_and_id(sheet, roles)
@@ -80,9 +85,6 @@ def in_order(
     others = sheet.cells.drop(columns=list(used_up)).astype(object)
     clashing = {header: f"{header} (column)" for header in others if header in ours}
     trials = pd.concat([ours.loc[sheet.cells.index], others.rename(columns=clashing)], axis=1)
-    if "sequence" in roles and _steps(sheet, roles) is None:
-        column = roles["sequence"]
-        sheet.notices.append(f'"{column}" is not all numbers, so the order of the file is used.')
 
     keys = [sheet.numbered(_columns(roles, "person"))]
     for column in _columns(roles, *VISITS):
@@ -90,6 +92,8 @@ def in_order(
         keys.append(sheet.numbered([column]) if numbers.isna().any() else numbers)
     if (steps := _steps(sheet, roles)) is not None:
         keys += [rounds(sheet, roles), steps]
+    elif header := roles.get("sequence"):
+        sheet.notices.append(f'"{header}" is not all numbers, so the order of the file is used.')
     # The last of these keys is the first to be sorted by.
     return trials.iloc[np.lexsort(keys[::-1])]
 
