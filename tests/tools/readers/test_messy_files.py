@@ -143,8 +143,8 @@ def test_the_commands_take_the_options(messy, command, coded, tmp_path):
 )
 def test_a_file_is_parsed_once(messy, monkeypatch, name):
     parsed = []
-    parse = parsers.parse_text
-    monkeypatch.setattr(parsers, "parse_text", lambda *file: parsed.append(file) or parse(*file))
+    parse = parsers.text_tables
+    monkeypatch.setattr(parsers, "text_tables", lambda *file: parsed.append(file) or parse(*file))
     read_any(messy / name)
     assert len(parsed) == 1
 
@@ -237,3 +237,35 @@ def test_single_choices_with_most_and_few_are_not_called_endorsements(read_text)
     text = "syllogism,A,M,F,I,E,O,NVC\nAM1,2,10,1,3,0,0,4\nMF2,0,1,6,3,0,2,8"
     with pytest.raises(InputError, match="each chose one"):
         read_text(text, cells="counts", n=20)
+
+
+def test_qualtrics_may_have_codes_for_names_and_runs_that_were_previews(read_text):
+    text = """
+        Status,AA1,EE1
+        Response Type,First problem,Second problem
+        "{""ImportId"":""status""}","{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"
+        Survey Preview,Iac,Iac
+        IP Address,Aac,NVC
+    """
+    with pytest.raises(InputError, match="row 4, .*--where 'Status!=Survey Preview'"):
+        read_text(text)
+    assert read_text(text, where="Status!=Survey Preview").trials.answer.tolist() == ["Aac", "NVC"]
+
+
+def test_a_group_that_is_called_training_is_no_practice(coded):
+    arms = coded.assign(arm=np.repeat(["training", "control"], 256))
+    assert read_any(arms).n_trials == 512
+
+
+def test_a_file_without_ids_that_was_saved_twice_is_refused(coded, tmp_path):
+    for name, start in {"a.csv": 0, "b.csv": 64, "b (1).csv": 64}.items():
+        coded[start : start + 64].drop(columns="id").to_csv(tmp_path / name, index=False)
+    with pytest.raises(InputError, match="64 rows repeat"):
+        read_any(tmp_path, columns={"person": "file"})
+
+
+def test_judgments_may_come_from_a_survey_plugin(messy):
+    table = pd.read_csv(messy / "clean" / "judgments.csv")
+    replies = table.estimate.map('{{"Q0":"{}"}}'.format)
+    study = read_any(table.drop(columns="estimate").assign(response=replies))
+    assert study.trials.estimate.tolist() == table.estimate.tolist()

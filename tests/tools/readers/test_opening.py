@@ -83,7 +83,10 @@ def test_columns_get_distinct_labels_and_tidy_cells(saved):
         ("Title\ntask,response\nAA1,A\nAA2,A,v,w,x,y", "row 4: there are more cells"),
         ('Title\ntask,response\nAA1,A\nAA2,"A', "row 4: a quotation mark is never closed"),
         ('task,response\nAA1,"A\nAA2,I\n', "row 2: a quotation mark is never closed"),
-        ('note,task,response,\n"say "x", then",AA1,A,', "row 2: .*must be doubled.*PsychoPy"),
+        (
+            'note,task,response,\nx,AA2,I,\n"say "x", then",AA1,A,',
+            "row 3: .*must be doubled.*PsychoPy",
+        ),
         ("task,response\n", "a header and no rows"),
         ("x,y\n1,2", 'no header that we know; it starts "x,y"'),
         ("\n\n", "is empty"),

@@ -161,7 +161,7 @@ def check_tally(sheet: Sheet, roles: Roles) -> None:
     if "count" in sheet.request.named:
         return
     counts = sheet.cells[roles["count"]]
-    cell_repeats = sheet.numbered([roles["syllogism"], roles["answer"]]).duplicated()
+    cell_repeats = sheet.repeats([roles["syllogism"], roles["answer"]])
     if as_numbers(counts).diff().dropna().eq(1).mean() > MOSTLY:
         sheet.refuse_any(
             cell_repeats,

@@ -54,18 +54,17 @@ class Layout(NamedTuple):
 
 
 def header_rating(cells: list[str], request: Request) -> int:
-    """How much a row looks like the header of any kind of study: 0 if not at all."""
-    filled = [cell for cell in cells if cell]
-    codes = set(filter(is_code, filled))
-    worded = {cell for cell in filled if len(premises_in(cell)) == 2}
+    """How much a row's filled cells look like the header of any study: 0 if not at all."""
+    codes = set(filter(is_code, cells))
+    worded = {cell for cell in cells if len(premises_in(cell)) == 2}
     answers = [
-        answer for answer in map(answer_named, map(request.recoding.answer, filled)) if answer
+        answer for answer in map(answer_named, map(request.recoding.answer, cells)) if answer
     ]
     # A person's answers repeat. A header's do not, except that N may stand beside NVC.
     n_distinct = len(set(answers))
     lists_answers = n_distinct >= ANSWERS_IN_A_LIST and len(answers) - n_distinct <= 1
     # In a row of answers, N is one of them and no header of counts.
-    headers = [cell for cell in filled if not (lists_answers and answer_named(cell))]
+    headers = [cell for cell in cells if not (lists_answers and answer_named(cell))]
     rating = max(count_roles(headers, usual, request.named) for usual in OF_EACH_KIND)
     if len(worded) >= TASKS_IN_A_LIST:
         # Of Qualtrics' rows of headers, the one with the premises says most.

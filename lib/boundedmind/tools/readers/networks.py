@@ -76,8 +76,7 @@ def read_network_file(data: Source, leak: float = LEAK, sheet: str | None = None
 
 def _header_rating(cells: list[str], request: Request) -> int:
     """A header names the roles. Failing that, any row of several cells serves for the message."""
-    filled = [cell for cell in cells if cell]
-    return 2 * count_roles(cells, ROLES, request.named) + int(len(filled) > 1)
+    return 2 * count_roles(cells, ROLES, request.named) + int(len(cells) > 1)
 
 
 def _holds_only_words(sheet: Sheet, column: str) -> bool:

@@ -1,28 +1,23 @@
 """From files or a DataFrame to one sheet, with its header found and the wanted rows kept."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable
-from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
 from boundedmind.texts import WHOLE_WITH_ZEROS, as_text, comparable, is_missing, tidy
-from boundedmind.tools.readers import folders, parsers, selection, sheets
+from boundedmind.tools.readers import folders, parsers, selection
 from boundedmind.tools.readers.layouts import header_rating
-from boundedmind.tools.readers.parsers import Rows
+from boundedmind.tools.readers.parsers import Table
 from boundedmind.tools.readers.request import Request
 from boundedmind.tools.readers.sheets import Sheet, Source, check_size, translated
 
 GIGABYTE = 2**30
 MAX_BYTES = 4 * GIGABYTE
-# The header is looked for in this many rows from the top.
-HEADER_WITHIN = 50
 # An error quotes this many characters of a line, and lists this many bundled studies.
 QUOTED_LENGTH = 80
 MOST_NAMES = 30
@@ -40,12 +35,12 @@ class NoRows(InputError):
 
 
 class _Header(NamedTuple):
-    """A row that may be the header. The best rating wins, then the highest row, then the widest."""
+    """A row that may be the header, with the number of rows above it and of its filled cells."""
 
-    rating: int
-    height: int
-    width: int
     table: str
+    above: int
+    rating: int
+    filled: int
 
 
 def open_sheet(data: Source | Sheet, request: Request, rate: Rating = header_rating) -> Sheet:
@@ -72,23 +67,21 @@ def open_sheet(data: Source | Sheet, request: Request, rate: Rating = header_rat
 
 def open_frame(frame: pd.DataFrame, request: Request, name: str = "The table") -> Sheet:
     """The sheet that a DataFrame would be in a spreadsheet."""
-    check_size(name, len(frame))
     if frame.columns.empty:
         raise InputError(f"{name} is empty. Give one with columns and answers.")
     index_holds_data = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
     if index_holds_data:
         frame = frame.reset_index(allow_duplicates=True)
-    columns = [_as_texts(values) for _, values in frame.items()]
-    return _sheet(name, request, list(map(str, frame.columns)), columns, FIRST_ROW)
+    return _sheet(name, request, list(map(str, frame.columns)), frame, FIRST_ROW)
 
 
 def _as_texts(values: pd.Series) -> pd.Categorical:
     try:
-        position, distinct = pd.factorize(values.astype(object), use_na_sentinel=False)
+        position, distinct = pd.factorize(values, use_na_sentinel=False)
     except TypeError:
         # Lists and sets, such as those of ticked answers, cannot be hashed.
         position, distinct = pd.factorize(values.map(as_text))
-    return translated(position, distinct, lambda value: tidy(as_text(value)))
+    return translated(position, distinct.tolist(), lambda value: tidy(as_text(value)))
 
 
 def _check_exists(data: Source) -> None:
@@ -124,25 +117,28 @@ def _open_file(path: Path, request: Request, rate: Rating) -> Sheet:
     """A file's table from its header down."""
     name = path.name
     is_workbook = parsers.is_workbook(path)
-    parse = parsers.parse_workbook if is_workbook else parsers.parse_text
-    tables, encoding = parse(name, _content(path))
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{name} is larger than {MAX_BYTES // GIGABYTE} GB. Split it.")
+        encoding = "utf-8" if is_workbook else parsers.encoding_of(path)
+        tables = (
+            parsers.workbook_tables(path) if is_workbook else parsers.text_tables(path, encoding)
+        )
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the name.") from error
     if is_workbook and request.sheet is not None:
         choose(request.sheet, tables, f"a sheet of {name}")
         tables = {request.sheet: tables[request.sheet]}
 
-    tops = {table: list(islice(rows, HEADER_WITHIN)) for table, rows in tables.items()}
-    header = _best_header(name, tops, lambda row: rate(row, request), is_workbook)
-    top = tops[header.table]
-    header_row = 1 - header.height
-    body = chain(top[header_row:], tables[header.table])
-    columns = _columns(_even_rows(name, body, header.width, header_row + 1), header.width)
-    sheet = _sheet(name, request, top[header_row - 1], columns, header_row + 1)
+    header = _best_header(name, tables, lambda row: rate(row, request), is_workbook)
+    table = tables[header.table]
+    grid = table.rows_from(header.above)
+    sheet = _sheet(name, request, list(grid.iloc[0]), grid.iloc[1:], header.above + FIRST_ROW)
     sheet.files = {name: list(sheet.cells)}
 
-    if any(map(tidy, chain.from_iterable(top[: header_row - 1]))):
-        sheet.notices.insert(
-            0, f"The header is in row {header_row}; the text above it was skipped."
-        )
+    if any(tidy("".join(row)) for row in table.top[: header.above]):
+        row = header.above + 1
+        sheet.notices.insert(0, f"The header is in row {row}; the text above it was skipped.")
     if is_workbook and len(tables) > 1:
         sheet.notices.insert(0, f'Only the sheet "{header.table}" was read.')
     if not encoding.startswith("utf"):
@@ -150,30 +146,20 @@ def _open_file(path: Path, request: Request, rate: Rating) -> Sheet:
     return sheet
 
 
-def _content(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path.name} is larger than {MAX_BYTES // GIGABYTE} GB. Split it.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the name.") from error
-
-
 def _best_header(
-    name: str, tops: dict[str, list[list[str]]], rate: Callable[[list[str]], int], are_sheets: bool
+    name: str, tables: dict[str, Table], rate: Callable[[list[str]], int], are_sheets: bool
 ) -> _Header:
-    """The likeliest header among the top rows of each table."""
-    headers = [
-        _Header(rate([tidy(cell) for cell in row]), -above, len(row), table)
-        for table, rows in tops.items()
-        for above, row in enumerate(rows)
-        if any(map(tidy, row))
-    ]
+    """The best rating wins, then the highest row, then the split with the most cells."""
+    headers = []
+    for title, table in tables.items():
+        for above, row in enumerate(table.top):
+            if cells := list(filter(None, map(tidy, row))):
+                headers.append(_Header(title, above, rate(cells), len(cells)))
     if not headers:
         raise NoRows(f"{name} is empty. Give a file with a header row and answers.")
-    best = max(headers)
+    best = max(headers, key=lambda header: (header.rating, -header.above, header.filled))
     if not best.rating:
-        start = ",".join(tops[headers[0].table][-headers[0].height])[:QUOTED_LENGTH]
+        start = ",".join(filter(None, tables[best.table].top[best.above]))[:QUOTED_LENGTH]
         raise InputError(
             f'{name} has no header that we know; it starts "{start}". Add one such as '
             "id,task,response, or name your columns with --column ROLE=HEADER."
@@ -184,40 +170,13 @@ def _best_header(
     return best
 
 
-def _even_rows(name: str, rows: Rows, width: int, first_row: int) -> Rows:
-    """Rows as long as the header. One row beyond the size limit is enough to refuse a file."""
-    for number, row in enumerate(islice(rows, sheets.MAX_TRIALS + 1), first_row):
-        if row and row[-1].endswith(parsers.END):
-            raise InputError(f"{name}, row {number}: a quotation mark is never closed. Close it.")
-        if len(row) > width and '"' in "".join(row):
-            raise InputError(
-                f"{name}, row {number}: there are more cells than headers. A quotation mark inside "
-                'a quoted cell must be doubled (""), which PsychoPy fails to do. Double or delete '
-                "such marks in a text editor."
-            )
-        if len(row) > width and any(map(tidy, row[width:])):
-            raise InputError(
-                f"{name}, row {number}: there are more cells than headers. Put quotes around any "
-                "text that holds the mark which parts the cells."
-            )
-        yield row if len(row) == width else row[:width] + [""] * (width - len(row))
-
-
-def _columns(rows: Rows, width: int) -> list[pd.Categorical]:
-    """Tidy columns. Each distinct text gets a number as it comes, and is kept only once."""
-    number_of: dict[str, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(number_of.__getitem__, chain.from_iterable(rows)), np.int32)
-    texts = np.array(list(number_of), dtype=object)
-    columns = map(pd.factorize, numbers.reshape(-1, width).T)
-    return [translated(position, texts[used], tidy) for position, used in columns]
-
-
 def _sheet(
-    name: str, request: Request, headers: list[str], columns: list[pd.Categorical], first_row: int
+    name: str, request: Request, headers: list[str], body: pd.DataFrame, first_row: int
 ) -> Sheet:
-    """Columns under distinct labels, without empty rows and without further rows of headers."""
-    check_size(name, len(columns[0]))
-    rows = pd.RangeIndex(first_row, first_row + len(columns[0]))
+    """Text under distinct labels, without empty rows and without further rows of headers."""
+    check_size(name, len(body))
+    columns = [_as_texts(values) for _, values in body.items()]
+    rows = pd.RangeIndex(first_row, first_row + len(body))
     labelled = {}
     is_filled = pd.Series(False, rows)
     is_header = pd.Series(True, rows)

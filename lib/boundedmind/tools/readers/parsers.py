@@ -1,12 +1,16 @@
-"""A file's rows as lists of text: from Python's `csv` for text, and from openpyxl for workbooks."""
+"""A file's cells: from pandas for any delimited text, and from openpyxl for workbooks."""
 
-import csv
-from collections.abc import Iterator
-from io import BytesIO, TextIOWrapper
-from itertools import chain, takewhile
+import re
+from collections.abc import Callable
+from functools import partial
+from io import StringIO
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 from warnings import catch_warnings
+
+import pandas as pd
+import pyarrow
 
 from boundedmind.errors import InputError
 from boundedmind.texts import UNCOMPUTED, as_text
@@ -15,19 +19,24 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 # A byte order mark decides. Without one, the first of these that fits is taken.
 ENCODINGS = ["utf-8", "windows-1252"]
 DELIMITERS = ",;\t|"
-# This line is put after a text. It ends up in a cell only if a quotation mark is never closed.
-END = "\0"
-# jsPsych may save a whole recording in one cell.
-LONGEST_CELL = 2**31 - 1
+# The header is looked for in this many rows from the top, and in this many characters.
+TOP_ROWS = 50
+BLOCK = 2**18
+# The top of a text may be cut off inside quotes. This closes them, and opens none otherwise.
+CLOSING = '\nend"'
+# Columns beyond the header's hold the cells of a row that is too long, so that it can be named.
+SPARE_COLUMNS = 2
+TOO_MANY_CELLS = (
+    "there are more cells than headers. Put quotes around any text that holds the mark between "
+    'cells. A quotation mark inside them must be doubled (""), which PsychoPy fails to do.'
+)
 
-Rows = Iterator[list[str]]
 
+class Table(NamedTuple):
+    """The top rows of a table, and a function from its header's position to all rows from there."""
 
-class Parsed(NamedTuple):
-    """The tables that a file may hold: one for each delimiter, or for each sheet of a workbook."""
-
-    tables: dict[str, Rows]
-    encoding: str = ENCODINGS[0]
+    top: list[list[str]]
+    rows_from: Callable[[int], pd.DataFrame]
 
 
 def is_workbook(path: Path) -> bool:
@@ -35,57 +44,104 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def parse_text(name: str, content: bytes) -> Parsed:
-    """A text as each delimiter splits it. A row is parsed only when it is asked for."""
+def encoding_of(path: Path) -> str:
+    """The encoding of a text. Its blocks of plain ASCII suit any, and are not kept in memory."""
     # This takes a while to import, and a bundled study has no need of it.
     from bs4 import UnicodeDammit
 
-    # No encoding is found for no bytes, so an empty file is read as one empty line.
-    decoded = UnicodeDammit(content or b"\n", user_encodings=ENCODINGS)
+    with path.open("rb") as file:
+        blocks = iter(partial(file.read, BLOCK), b"")
+        telling = b"".join(block for block in blocks if not block.isascii() or b"\0" in block)
+    decoded = UnicodeDammit(telling or b"\n", user_encodings=ENCODINGS)
     text = decoded.unicode_markup
-    if text is None or decoded.contains_replacement_characters or END in text:
-        raise InputError(f"{name} is not text. Save it as CSV (UTF-8) or as .xlsx.")
-    csv.field_size_limit(LONGEST_CELL)
-    in_utf_8 = text.encode()
-    tables = {delimiter: _split(in_utf_8, delimiter) for delimiter in DELIMITERS}
-    return Parsed(tables, decoded.original_encoding or ENCODINGS[0])
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(f"{path.name} is not text. Save it as CSV (UTF-8) or as .xlsx.")
+    return decoded.original_encoding or ENCODINGS[0]
 
 
-def parse_workbook(name: str, content: bytes) -> Parsed:
+def text_tables(path: Path, encoding: str) -> dict[str, Table]:
+    """A text as each of the delimiters that it has would split it."""
+    with path.open(encoding=encoding) as file:
+        top = file.read(BLOCK) + CLOSING
+    # pandas must be told how many cells the longest row has. Nothing inside quotes parts any.
+    lines = re.sub('"[^"]*"', "", top).split("\n")[:TOP_ROWS]
+    tables = {}
+    for mark in [mark for mark in DELIMITERS if mark in top] or [","]:
+        width = max(line.count(mark) for line in lines) + 1
+        options = {"names": range(width), "nrows": TOP_ROWS, "on_bad_lines": "skip"}
+        rows = _read_csv(StringIO(top), mark, dtype=object, **options).to_numpy().tolist()
+        rows = [row for row in rows if row[0] != CLOSING.strip()]
+        tables[mark] = Table(rows, partial(_text_from, path, encoding, mark))
+    return tables
+
+
+def workbook_tables(path: Path) -> dict[str, Table]:
     """Each sheet of a workbook, by the title on its tab."""
     from openpyxl import load_workbook
 
     try:
         # openpyxl warns of decorations that it would lose if it were to save the workbook.
-        with catch_warnings(action="ignore"):
-            values = load_workbook(BytesIO(content), read_only=True, data_only=True)
-            formulas = load_workbook(BytesIO(content), read_only=True)
-            return Parsed({tab.title: _rows(tab, formulas[tab.title]) for tab in values.worksheets})
-    except MemoryError:
+        with path.open("rb") as file, catch_warnings(action="ignore"):
+            values = load_workbook(file, read_only=True, data_only=True)
+            formulas = load_workbook(file, read_only=True)
+            return {tab.title: _table(tab, formulas[tab.title]) for tab in values.worksheets}
+    except (MemoryError, PermissionError):
         raise
     except Exception as error:
         # A workbook that breaks the format can make openpyxl raise an error of any class.
         raise InputError(
-            f"{name} is no Excel workbook, or has a damaged sheet or style ({error}). Open it in a "
-            "spreadsheet program, and save it again as .xlsx or CSV."
+            f"{path.name} is no Excel workbook, or has a damaged sheet or style ({error}). Open it "
+            "in a spreadsheet program, and save it again as .xlsx or CSV."
         ) from error
 
 
-def _split(in_utf_8: bytes, delimiter: str) -> Rows:
-    lines = TextIOWrapper(BytesIO(in_utf_8), "utf-8", newline="")
-    rows = csv.reader(chain(lines, [END]), delimiter=delimiter, skipinitialspace=True)
-    return takewhile(lambda row: row != [END], rows)
+def _read_csv(source: Path | StringIO, delimiter: str, **options: Any) -> pd.DataFrame:
+    """Every row and cell as it stands."""
+    as_they_stand = {"header": None, "na_filter": False, "skip_blank_lines": False}
+    return pd.read_csv(source, sep=delimiter, skipinitialspace=True, **as_they_stand, **options)
 
 
-def _rows(values: Any, formulas: Any) -> Rows:
-    """A sheet's rows, all as long as the longest."""
+def _text_from(path: Path, encoding: str, delimiter: str, above: int) -> pd.DataFrame:
+    def read(**options: Any) -> pd.DataFrame:
+        # pandas skips rows rightly only if Python has given them all the same line end.
+        source = StringIO(path.read_text(encoding)) if above else path
+        # It fills Arrow's strings several times as fast as any others.
+        text = pd.ArrowDtype(pyarrow.string())
+        return _read_csv(
+            source, delimiter, encoding=encoding, skiprows=above, dtype=text, **options
+        )
+
+    try:
+        width = read(nrows=1).columns.size
+        grid = read(names=range(width + SPARE_COLUMNS))
+    except pd.errors.ParserError as error:
+        # pandas counts lines from 1 where it finds too many cells, and otherwise rows from 0.
+        line = re.search(r"line (\d+)", str(error))
+        row = re.search(r"row (\d+)", str(error))
+        if line:
+            raise InputError(f"{path.name}, row {line[1]}: {TOO_MANY_CELLS}") from error
+        place = f"{path.name}, row {int(row[1]) + 1}" if row else path.name
+        raise InputError(f"{place}: a quotation mark is never closed. Close it.") from error
+
+    is_too_long = (grid.iloc[:, width:] != "").any(axis=1)
+    if not grid.iat[0, width - 1]:
+        # PsychoPy ends every row with an empty cell, into which a cell that splits pushes another.
+        has_quote = grid.apply(lambda cells: cells.str.contains('"', regex=False)).any(axis=1)
+        is_last = grid[width - 1] != ""
+        # A column that has no header is filled in every row.
+        is_too_long |= has_quote & is_last & (not is_last.iloc[1:].all())
+    if is_too_long.any():
+        raise InputError(f"{path.name}, row {above + is_too_long.idxmax() + 1}: {TOO_MANY_CELLS}")
+    return grid.iloc[:, :width]
+
+
+def _table(values: Any, formulas: Any) -> Table:
     # Programs misstate the size of a sheet, which would cut rows off.
     values.reset_dimensions()
     formulas.reset_dimensions()
     rows = [list(map(_shown, *pair)) for pair in zip(values.rows, formulas.rows)]
-    filled = (place + 1 for row in rows for place, text in enumerate(row) if text)
-    width = max(filled, default=0)
-    return (row[:width] + [""] * (width - len(row)) for row in rows)
+    grid = pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype=object)
+    return Table(rows[:TOP_ROWS], lambda above: grid.iloc[above:])
 
 
 def _shown(cell: Any, formula: Any) -> str:
@@ -94,6 +150,6 @@ def _shown(cell: Any, formula: Any) -> str:
         is_uncomputed = formula.data_type == "f" and cell.data_type != "str"
         return UNCOMPUTED if is_uncomputed else ""
     # A sign in quotes or after a backslash is only a label, and leaves the number as it is.
-    if cell.data_type == "n" and cell.number_format.endswith(("0%", "#%", " %")):
+    if cell.data_type == "n" and cell.number_format.endswith(("0%", "#%", "0 %")):
         return f"{cell.value * 100:.12g}%"
     return as_text(cell.value)

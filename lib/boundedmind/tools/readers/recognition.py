@@ -93,8 +93,11 @@ def _has_syllogisms(sheet: Sheet) -> bool:
     if len(set(map(answer_named, sheet.cells)) - {None}) >= ANSWERS_IN_A_LIST:
         return True
     tasks = likeliest_columns(sheet.cells, OF_SYLLOGISMS["syllogism"])
-    texts = (text for column in tasks for text in sheet.texts(column))
-    return any(is_code(text) or len(premises_in(text)) == 2 for text in texts)
+    return any(sheet.rows_where(column, _is_task).mean() > MOSTLY for column in tasks)
+
+
+def _is_task(text: str) -> bool:
+    return is_code(text) or len(premises_in(text)) == 2
 
 
 def _has_columns_of_ticks(sheet: Sheet) -> bool:

@@ -29,7 +29,7 @@ def on_coverage(trials: pd.DataFrame) -> list[str]:
             f"{len(incomplete):,} of {len(people):,} people answered only some of the "
             f"syllogisms ({listing(incomplete, 'and', most=PEOPLE_LISTED)})."
         )
-    sittings = on_sittings(trials)
+    sittings = on_sittings(trials.assign(person=person))
     if n_again and not sittings:
         sentences.append(
             f"{n_again:,} of {len(people):,} people answered a syllogism more than once, and all "

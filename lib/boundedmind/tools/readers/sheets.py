@@ -169,8 +169,18 @@ class Sheet:
         numbers = np.zeros(len(self.cells), dtype=np.int64)
         for column in columns:
             cells = self.cells[column].array
-            numbers, _ = pd.factorize(numbers * len(cells.categories) + cells.codes)
-        return pd.Series(numbers, self.cells.index)
+            if numbers.max(initial=0) > MAX_TRIALS:
+                # Numbering them afresh keeps the next product within 64 bits.
+                numbers, _ = pd.factorize(numbers)
+            numbers = numbers * len(cells.categories) + cells.codes
+        is_rising = (numbers[1:] > numbers[:-1]).all()
+        in_turn = np.arange(len(numbers)) if is_rising else pd.factorize(numbers)[0]
+        return pd.Series(in_turn, self.cells.index)
+
+    def repeats(self, columns: Iterable[str]) -> pd.Series:
+        """Which rows have the same texts in these columns as an earlier row."""
+        numbers = self.numbered(columns)
+        return numbers <= numbers.cummax().shift(fill_value=-1)
 
     def read_each(
         self, columns: list[str], read: Callable[..., str], advice: str = ""

@@ -83,14 +83,10 @@ def trials_of_rows(sheet: Sheet, roles: Roles) -> pd.Series:
     """
     labels = [roles[role] for role in ("person", "site", "sitting") if role in roles]
     labels += task_columns(roles)
-    groupings = [[*labels, roles["sequence"]], labels] if "sequence" in roles else [labels]
-    for columns in groupings if "person" in roles else []:
-        trials = sheet.numbered(columns)
-        if not trials.is_unique:
-            if sheet.numbered([*columns, *answer_columns(roles)]).is_unique:
-                return trials
-            break
-    return pd.Series(range(len(sheet.cells)), sheet.cells.index)
+    if "sequence" in roles and sheet.repeats([*labels, roles["sequence"]]).any():
+        labels.append(roles["sequence"])
+    are_ticks = "person" in roles and not sheet.repeats([*labels, *answer_columns(roles)]).any()
+    return sheet.numbered(labels) if are_ticks else pd.Series(sheet.cells.index, sheet.cells.index)
 
 
 def differ_only_in_answers(sheet: Sheet, roles: Roles, trials: pd.Series) -> bool:

@@ -27,9 +27,9 @@ FEWEST_COPIED = 3
 # These match text as `key` writes it.
 PRACTICE = re.compile(r"(practi[cs]e|training|warmup|tutorial).*|.*practi[cs]e(csv)?|demo|example")
 PRACTICE_HEADER = re.compile("practi[cs]e|training|warmup")
-SAYS_YES = ("1", "10", "true", "yes")
+SAYS_YES = ("1", "true", "yes")
 # Qualtrics marks the runs in which the author tried a survey out.
-PREVIEW = ("surveypreview", "preview")
+PREVIEW = "surveypreview"
 SITE_HEADERS = ("site", "lab")
 # A column with more values than this holds no labels of phases.
 MOST_PHASES = 50
@@ -73,8 +73,8 @@ def check_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str = "sit
 
 def check_copied_cells(sheet: Sheet, labels: list[str]) -> None:
     """Refuse a pooled table in which every row with the labels of another has its numbers too."""
-    copies = sheet.numbered(_own_columns(sheet)).duplicated()
-    if copies.equals(sheet.numbered(labels).duplicated()):
+    copies = sheet.repeats(_own_columns(sheet))
+    if copies.equals(sheet.repeats(labels)):
         _refuse_copies(sheet, copies, "add a column that tells their groups apart")
 
 
@@ -100,9 +100,10 @@ def in_order(
 
 def rounds(sheet: Sheet, roles: Roles) -> pd.Series:
     """Each trial's round, from 0. A number of the sequence that comes again starts another."""
-    if _steps(sheet, roles) is None:
+    labels = _columns(roles, "person", *VISITS, "sequence")
+    if not sheet.repeats(labels).any() or _steps(sheet, roles) is None:
         return pd.Series(0, sheet.cells.index)
-    slots = sheet.numbered(_columns(roles, "person", *VISITS, "sequence"))
+    slots = sheet.numbered(labels)
     return slots.groupby(slots).cumcount()
 
 
@@ -135,8 +136,12 @@ def _check_practice(sheet: Sheet, roles: Roles) -> None:
             continue
         is_a_flag = PRACTICE_HEADER.search(key(column))
         for text in sheet.texts(column):
-            is_preview = key(text) in PREVIEW
-            if is_preview or PRACTICE.fullmatch(key(text)) or (is_a_flag and key(text) in SAYS_YES):
+            is_preview = key(text) == PREVIEW
+            if (
+                is_preview
+                or PRACTICE.fullmatch(key(text))
+                or (is_a_flag and comparable(text) in SAYS_YES)
+            ):
                 marked = sheet.cells[column] == text
                 is_a_phase = marked.groupby(people).nunique().max() > 1
                 if is_a_phase or (is_preview and not marked.all()):
@@ -164,7 +169,7 @@ def _check_copied_files(sheet: Sheet) -> None:
 def _check_copied_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str) -> None:
     """People who are asked again sometimes answer otherwise. Copies never do."""
     labels = _columns(roles, "person", *VISITS, "sequence")
-    again = sheet.numbered([*labels, *asked]).duplicated()
+    again = sheet.repeats([*labels, *asked])
     if not again.any():
         return
     rows = sheet.numbered([*labels, *_own_columns(sheet)])
@@ -225,10 +230,8 @@ def _check_missing_ids(sheet: Sheet, column: str) -> None:
     """An id stays text, but one such as NA may stand for several people who have none."""
     ids = sheet.cells[column]
     looks_missing = sheet.missing(column) & (ids != "")
-    if not looks_missing.any():
-        return
     fix = f"--where '{column}!=' leaves them out"
-    if ids[looks_missing].value_counts().max() > ids[~looks_missing].value_counts().max():
+    if 0 < ids[~looks_missing].value_counts().max() < ids[looks_missing].value_counts().max():
         sheet.refuse_any(looks_missing, f"an id such as NA has more trials than any person. {fix}.")
     sheet.note(
         looks_missing, f"trials have an id such as NA, which was taken for one person; {fix}"
