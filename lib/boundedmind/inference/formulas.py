@@ -22,8 +22,8 @@ SHARE_BETWEEN_PEOPLE = 0.05
 # A value that lies this many of the others' standard deviations from their mean gets a notice.
 OUTLYING = 8
 # The numbers that surveys and statistics programs write for no value.
-MISSING_CODES = (99, 999, 9999, 99999, 998, 888, 777)
-MISSING_CODES += (*(-code for code in MISSING_CODES), -1, -9, -66, -77, -88, -97, -98)
+MISSING_CODES = [99, 777, 888, 998, 999, 9999, 99999]
+MISSING_CODES += [-code for code in [*MISSING_CODES, 1, 9, 66, 77, 88, 97, 98]]
 # With fewer other values than this, -1 is likely one side of a contrast.
 VALUES_BEYOND_A_CONTRAST = 3
 

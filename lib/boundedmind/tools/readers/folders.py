@@ -12,7 +12,7 @@ from boundedmind.errors import InputError, listing
 from boundedmind.provenance import FILES_LISTED
 from boundedmind.texts import folded
 from boundedmind.tools.readers.request import Request
-from boundedmind.tools.readers.sheets import Sheet, translated
+from boundedmind.tools.readers.sheets import Sheet, as_texts
 
 FILE = "file"
 DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
@@ -74,13 +74,13 @@ def joined(listed: Listed, sheets: Mapping[str, Sheet], request: Request) -> She
         label: sheet.cells.set_axis(_as_first_spelled(sheet.cells, spellings), axis="columns")
         for label, sheet in sheets.items()
     }
-    texts = pd.concat({label: part.astype(object) for label, part in parts.items()}).fillna("")
+    texts = pd.concat({label: part.astype(object) for label, part in parts.items()})
     origins = texts.index.to_frame(index=False, name=["file", "row"])
-    columns = dict(texts.items()) | {FILE: origins.file}
+    columns = {header: as_texts(column) for header, column in texts.items()}
 
     whole = Sheet(
         listed.name,
-        pd.DataFrame({name: translated(*pd.factorize(of), str) for name, of in columns.items()}),
+        pd.DataFrame(columns | {FILE: pd.Categorical(origins.file)}),
         request,
         origins,
         files={label: [*part, FILE] for label, part in parts.items()},

@@ -9,12 +9,12 @@ import pandas as pd
 
 from boundedmind import datasets
 from boundedmind.errors import InputError, choose, listing
-from boundedmind.texts import WHOLE_WITH_ZEROS, as_text, comparable, is_missing, tidy
+from boundedmind.texts import WHOLE_WITH_ZEROS, comparable, is_missing, tidy
 from boundedmind.tools.readers import folders, parsers, selection
 from boundedmind.tools.readers.layouts import header_rating
 from boundedmind.tools.readers.parsers import Table
 from boundedmind.tools.readers.request import Request
-from boundedmind.tools.readers.sheets import Sheet, Source, check_size, translated
+from boundedmind.tools.readers.sheets import Sheet, Source, as_texts, check_size
 
 GIGABYTE = 2**30
 MAX_BYTES = 4 * GIGABYTE
@@ -73,15 +73,6 @@ def open_frame(frame: pd.DataFrame, request: Request, name: str = "The table") -
     if index_holds_data:
         frame = frame.reset_index(allow_duplicates=True)
     return _sheet(name, request, list(map(str, frame.columns)), frame, FIRST_ROW)
-
-
-def _as_texts(values: pd.Series) -> pd.Categorical:
-    try:
-        position, distinct = pd.factorize(values, use_na_sentinel=False)
-    except TypeError:
-        # Lists and sets, such as those of ticked answers, cannot be hashed.
-        position, distinct = pd.factorize(values.map(as_text))
-    return translated(position, distinct.tolist(), lambda value: tidy(as_text(value)))
 
 
 def _check_exists(data: Source) -> None:
@@ -175,7 +166,7 @@ def _sheet(
 ) -> Sheet:
     """Text under distinct labels, without empty rows and without further rows of headers."""
     check_size(name, len(body))
-    columns = [_as_texts(values) for _, values in body.items()]
+    columns = [as_texts(values) for _, values in body.items()]
     rows = pd.RangeIndex(first_row, first_row + len(body))
     labelled = {}
     is_filled = pd.Series(False, rows)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from boundedmind.errors import InputError, Notice, listing
 from boundedmind.provenance import Provenance
-from boundedmind.texts import UNCOMPUTED, as_numbers, is_missing, unwrapped
+from boundedmind.texts import UNCOMPUTED, as_numbers, as_text, is_missing, tidy, unwrapped
 from boundedmind.tools.readers.headers import UsualHeaders, find_roles
 from boundedmind.tools.readers.request import Request
 
@@ -24,6 +24,16 @@ Source: TypeAlias = PathName | Sequence[PathName] | pd.DataFrame
 # The column that plays each role.
 Roles: TypeAlias = dict[str, str]
 AnyStudy = TypeVar("AnyStudy", bound=Any)
+
+
+def as_texts(values: pd.Series | np.ndarray) -> pd.Categorical:
+    """A column of any values as tidy text."""
+    try:
+        position, distinct = pd.factorize(values, use_na_sentinel=False)
+    except TypeError:
+        # Lists and sets, such as those of ticked answers, cannot be hashed.
+        position, distinct = pd.factorize(pd.Series(values).map(as_text))
+    return translated(position, distinct.tolist(), lambda value: tidy(as_text(value)))
 
 
 def check_size(name: str, trials: int) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from boundedmind.errors import InputError, listing
 from boundedmind.tools.readers import folders
 from boundedmind.tools.readers.layouts import REPEAT_MARK, code_in, syllogism_columns
-from boundedmind.tools.readers.sheets import Roles, Sheet, check_size, translated
+from boundedmind.tools.readers.sheets import Roles, Sheet, as_texts, check_size, translated
 from boundedmind.tools.readers.trials import BEYOND_CHANCE
 from boundedmind.tools.readers.wording import is_code, premises_in
 
@@ -47,7 +47,7 @@ def unfolded(sheet: Sheet, roles: Roles) -> tuple[Sheet, Roles]:
     cells = people.loc[rows].reset_index(drop=True)
     cells[GAINED["syllogism"]] = translated(column_of_trial, asked, _task_in)
     given = sheet.cells[asked].to_numpy(object).ravel()
-    cells[GAINED["answer"]] = translated(*pd.factorize(given), str)
+    cells[GAINED["answer"]] = as_texts(given)
     origins = sheet.origins.loc[rows].reset_index(drop=True)
     origins["under"] = translated(column_of_trial, asked, str)
     return replace(sheet, cells=cells, origins=origins, set_aside=Counter()), GAINED | roles
