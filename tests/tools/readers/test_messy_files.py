@@ -269,3 +269,19 @@ def test_judgments_may_come_from_a_survey_plugin(messy):
     replies = table.estimate.map('{{"Q0":"{}"}}'.format)
     study = read_any(table.drop(columns="estimate").assign(response=replies))
     assert study.trials.estimate.tolist() == table.estimate.tolist()
+
+
+@pytest.mark.parametrize("lacking", [[], ["trial"]])
+def test_two_sites_in_one_file_are_not_merged_either(messy, lacking):
+    sites = [pd.read_csv(file) for file in sorted((messy / "same_ids").iterdir())]
+    with pytest.raises(InputError, match='row 182: the id "1" comes again'):
+        read_any(pd.concat(sites, ignore_index=True).drop(columns=lacking))
+
+
+def test_a_table_of_counts_that_was_saved_twice_is_refused(inputs, tmp_path):
+    table = pd.read_csv(inputs / "counts.csv", index_col=0)
+    for name, times in {"a.csv": 1, "b.csv": 2, "c.csv": 2}.items():
+        (table * times).to_csv(tmp_path / name)
+    with pytest.raises(InputError, match="file!=c.csv"):
+        read_any(tmp_path)
+    assert read_any(tmp_path, where="file!=c.csv").n_trials == 3 * 512

@@ -66,6 +66,7 @@ def check_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str = "sit
     _check_copied_trials(sheet, roles, asked, visit)
     if "person" in roles:
         _check_shared_ids(sheet, roles, visit)
+        _check_returning_ids(sheet, roles, asked, visit)
         _check_missing_ids(sheet, roles["person"])
         _check_other_ids(sheet, roles)
     folders.note_unused_files(sheet)
@@ -73,6 +74,7 @@ def check_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str = "sit
 
 def check_copied_cells(sheet: Sheet, labels: list[str]) -> None:
     """Refuse a pooled table in which every row with the labels of another has its numbers too."""
+    _check_copied_files(sheet)
     copies = sheet.repeats(_own_columns(sheet))
     if copies.equals(sheet.repeats(labels)):
         _refuse_copies(sheet, copies, "add a column that tells their groups apart")
@@ -163,7 +165,7 @@ def _check_copied_files(sheet: Sheet) -> None:
     files = sheet.cells[FILE]
     contents = sheet.numbered(_own_columns(sheet)).groupby(files, observed=True).agg(frozenset)
     copies = contents[contents.duplicated() & (contents.map(len) >= BEYOND_CHANCE)]
-    _refuse_copies(sheet, files.isin(copies.index), "give each file a column id")
+    _refuse_copies(sheet, files.isin(copies.index), "add a column that tells the files apart")
 
 
 def _check_copied_trials(sheet: Sheet, roles: Roles, asked: list[str], visit: str) -> None:
@@ -224,6 +226,24 @@ def _check_shared_ids(sheet: Sheet, roles: Roles, visit: str) -> None:
                 f"{place} numbers its own people, give --column site={place}. If the same people "
                 f"came again, give --column {visit}={place}.",
             )
+
+
+def _check_returning_ids(sheet: Sheet, roles: Roles, asked: list[str], visit: str) -> None:
+    """An id may come back after other people's rows, but not with trials that it has had."""
+    if visit not in roles:
+        return
+    ids = sheet.cells[roles["person"]]
+    run = (ids != ids.shift()).cumsum()
+    slots = sheet.numbered(
+        _columns(roles, "person", visit) + (_columns(roles, "sequence") or asked)
+    )
+    is_back = (run != run.groupby(slots).transform("first")) & ~sheet.missing(roles["person"])
+    sheet.refuse_any(
+        is_back,
+        f'the id "{ids[is_back.idxmax()]}" comes again with a {visit} and trial that it has had. '
+        "If this is another person, give them their own id, or name the column of sites with "
+        f"--column site=HEADER. If not, give each {visit} of theirs its own number.",
+    )
 
 
 def _check_missing_ids(sheet: Sheet, column: str) -> None:
