@@ -81,7 +81,8 @@ class Contest(Result):
 
     def each_person(self) -> pd.DataFrame:
         """Each person's scores under each model."""
-        return self._by(self.results[self.BASELINE].person.to_numpy(), "person", sort=False)
+        person = self.results[self.models[0]].person
+        return self._by(person.to_numpy(), "person", sort=False)
 
     def predictions(self) -> pd.DataFrame:
         """One row for each model and trial, with what the model expected and how it scored."""

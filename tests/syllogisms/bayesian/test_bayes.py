@@ -105,7 +105,12 @@ def test_a_fit_with_effects_on_scores_alone_gains_them_on_the_parameters():
     of_arm = saved.effects().loc["arm = b"]
     assert {row["term"] for row in result["score_effects"]} == {"arm = b", "age"}
     assert [row["parameter"] for row in result["effects"]] == [*PARAMETERS] * 2
-    assert (of_arm["mean"] - saved.differences()["mean"]["b", "a"]).abs().max() < 0.1
+    # The groups differ by the effect of the arm, and by that of the gap between their ages.
+    in_b, age = saved.arrays["constant_data"]["design"].values.T
+    gap = age[in_b > 0].mean() - age[in_b < 0].mean()
+    expected = of_arm["mean"] + gap * saved.effects().loc["age", "mean"]
+    difference = saved.differences()["mean"]["b", "a"]
+    assert difference.tolist() == pytest.approx(expected.tolist(), abs=0.02)
     assert "a step of 1 standard deviation in age" in repr(saved)
 
 

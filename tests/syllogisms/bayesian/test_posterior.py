@@ -11,7 +11,7 @@ from scipy.special import ndtr
 
 from boundedmind import PHM, InputError, Notice, Prior, Study, load, open_fit
 from boundedmind.inference import nuts
-from boundedmind.syllogisms.bayesian import hierarchical, pooled, posterior, tree
+from boundedmind.syllogisms.bayesian import hierarchical, mcmc, pooled, posterior, tree
 from boundedmind.syllogisms.phm import PARAMETERS
 
 UNCUT = Prior(max_u=1)
@@ -113,12 +113,15 @@ def test_nine_answers_are_drawn_by_gibbs_and_diagnosed(three_people, monkeypatch
 
 
 def test_the_divergences_of_every_group_count(three_people, monkeypatch):
-    def one_divergence(counts, prior, draws, rng, progress):
+    def one_divergence(counts, prior, seed, draws, progress):
         diverging = np.zeros((4, draws), bool)
         diverging[0, 0] = True
-        return rng.random((4, draws, 6)), xr.Dataset({"diverging": (("chain", "draw"), diverging)})
+        q = xr.DataArray(np.random.default_rng(seed).random((4, draws, 6)))
+        return nuts.Run(
+            None, {"q": q}, xr.Dataset({"diverging": (("chain", "draw"), diverging)}), {}
+        )
 
-    monkeypatch.setattr(pooled, "_nuts", one_divergence)
+    monkeypatch.setattr(mcmc, "sample_branches", one_divergence)
     with pytest.warns(Notice):
         fit = pooled.fit_pooled(three_people, by="arm", sampler="nuts", draws=10)
     assert fit.about["diagnostics"]["divergences"] == 3
@@ -183,7 +186,7 @@ def test_an_effect_moves_the_groups_apart(three_people, fake_posterior, fit_with
     effect = np.zeros((4, 1, 6))
     effect[:, 0, 0] = 0.9
     halves = np.full((4, 6), 0.5)
-    draws = fake_posterior(chains=2, centre=halves, spread=halves, effect=effect)
+    draws = fake_posterior(chains=4, centre=halves, spread=halves, effect=effect)
     fit = fit_with_draws(three_people, draws, by="arm")
 
     # Centred, the indicator of arm y is -2/3 for Ann and 1/3 for the other two.

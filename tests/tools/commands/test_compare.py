@@ -89,10 +89,11 @@ def small_study(n_people):
 def test_small_study_folds_are_even_and_follow_the_seed():
     study = small_study(23)
     result = bm.compare(study, "guessing")
-    assert sorted(np.bincount(result.fold)) == [2] * 7 + [3] * 3
+    fold = result.predictions().fold
+    assert sorted(result.predictions().groupby("fold").person.nunique()) == [2] * 7 + [3] * 3
     assert result.settings == {"answers": 9, "folds": 10, "noise": "uniform", "seed": 0}
-    assert np.array_equal(result.fold, bm.compare(study, "guessing", seed=0).fold)
-    assert not np.array_equal(result.fold, bm.compare(study, "guessing", seed=1).fold)
+    assert fold.equals(bm.compare(study, "guessing", seed=0).predictions().fold)
+    assert not fold.equals(bm.compare(study, "guessing", seed=1).predictions().fold)
 
 
 def test_small_study_with_named_people_scores_only_them():

@@ -1,36 +1,11 @@
-"""`fit` computes nothing itself. These tests see that each option reaches the right place."""
-
-from unittest.mock import Mock
+"""Each option of `fit` shows in its result, or is refused."""
 
 import pandas as pd
 import pytest
 
 import boundedmind as bm
-from boundedmind.syllogisms.bayesian import hierarchical, pooled
-from boundedmind.tools.commands import fit as fit_command
 
 pytestmark = pytest.mark.filterwarnings("ignore::boundedmind.Notice")
-
-DEFAULTS = {
-    "answers": 5,
-    "by": None,
-    "prior": bm.Prior(),
-    "draws": None,
-    "seed": 0,
-    "progress": False,
-}
-
-
-@pytest.fixture
-def stand_ins(monkeypatch):
-    """Record the calls of the reader and of both Bayesian fitters, in place of running them."""
-    calls = Mock()
-    trials = pd.DataFrame([{"person": "a", "syllogism": "AA1", "answer": "Aac", "arm": "x"}])
-    calls.read.return_value = bm.Study.from_trials("one trial", trials)
-    monkeypatch.setattr(fit_command, "read_any", calls.read)
-    monkeypatch.setattr(pooled, "fit_pooled", calls.pooled)
-    monkeypatch.setattr(hierarchical, "fit_hierarchical", calls.hierarchical)
-    return calls
 
 
 def test_each_group_is_fitted_to_its_own_answers():
@@ -49,48 +24,55 @@ def test_each_group_is_fitted_to_its_own_answers():
     assert any('2 trials have no value of "arm"' in notice for notice in with_blanks.notices)
 
 
-def test_a_pooled_fit_gets_its_options_and_is_saved(stand_ins, tmp_path):
-    options = {"answers": 9, "by": "arm", "prior": bm.Prior(u=(2, 20)), "draws": 10, "seed": 3}
-    options |= {"progress": True, "sampler": "nuts"}
-    result = bm.fit("data", method="bayes", save=tmp_path / "fit.nc", **options)
-    stand_ins.pooled.assert_called_once_with(stand_ins.read.return_value, **options)
-    assert result is stand_ins.pooled.return_value
-    result.save.assert_called_once_with(tmp_path / "fit.nc")
+def test_a_pooled_fit_gets_its_options_and_is_saved(tmp_path):
+    # So firm a prior leaves 3 answers in 10 to errors, which six answers share.
+    prior = bm.Prior(u=(3e6, 7e6))
+    options = {"method": "bayes", "answers": 9, "prior": prior, "draws": 10}
+    result = bm.fit("rg16", seed=3, save=tmp_path / "fit.nc", **options)
+    assert result.parameters["p_err"] == pytest.approx(0.3 / 6, abs=1e-3)
+    assert len(result.draws) == 4 * 10
+    assert bm.open_fit(tmp_path / "fit.nc").draws.equals(result.draws)
+    assert not bm.fit("rg16", seed=4, **options).draws.equals(result.draws)
+
+
+def test_one_covariate_needs_no_list_around_it():
+    trials = pd.DataFrame({"id": range(8), "task": "AA1", "response": ["Aac", "NVC"] * 4})
+    with_age = trials.assign(age=range(20, 28))
+    result = bm.fit(with_age, method="hierarchical", covariates="age", draws=10)
+    assert set(result.effects().index.get_level_values("term")) == {"age"}
+
+
+@pytest.fixture
+def no_sources(monkeypatch, tmp_path):
+    monkeypatch.setenv("BOUNDEDMIND_SOURCES", str(tmp_path))
 
 
 @pytest.mark.parametrize(
-    ("given", "passed"), [(None, ()), ("age", ["age"]), (["age", "arm"], ["age", "arm"])]
-)
-def test_a_hierarchical_fit_gets_its_options_and_the_defaults(stand_ins, given, passed):
-    result = bm.fit("data", method="hierarchical", population="trait", covariates=given)
-    stand_ins.hierarchical.assert_called_once_with(
-        stand_ins.read.return_value,
-        None,
-        population="trait",
-        covariates=passed,
-        formula=None,
-        **DEFAULTS,
-    )
-    result.save.assert_not_called()
-
-
-@pytest.mark.parametrize(
-    ("options", "needed"),
+    "options",
     [
-        ({"method": "bayes"}, False),
-        ({"method": "bayes", "answers": 9}, False),
-        ({"method": "bayes", "by": "arm"}, True),
-        ({"method": "hierarchical"}, False),
-        ({"method": "hierarchical", "answers": 9}, True),
-        ({"method": "hierarchical", "covariates": ["age"]}, True),
-        ({"method": "hierarchical", "formula": "age"}, True),
-        ({"method": "hierarchical", "model": "phm_no_entailment"}, False),
-        ({"method": "hierarchical", "model": "matching"}, True),
+        {"method": "bayes"},
+        {"method": "bayes", "answers": 9},
+        {"method": "hierarchical"},
+        {"method": "hierarchical", "model": "phm_no_entailment"},
     ],
 )
-def test_single_trials_are_fetched_only_when_needed(stand_ins, options, needed):
-    bm.fit("rg16", **options)
-    stand_ins.read.assert_called_once_with("rg16", need_trials=needed)
+def test_tallies_are_enough_for_phm(no_sources, options):
+    assert bm.fit("rg16", draws=10, **options).n_participants == 139
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "bayes", "by": "gender"},
+        {"method": "hierarchical", "answers": 9},
+        {"method": "hierarchical", "covariates": ["age"]},
+        {"method": "hierarchical", "formula": "age"},
+        {"method": "hierarchical", "model": "matching"},
+    ],
+)
+def test_other_fits_fetch_the_single_trials(no_sources, options):
+    with pytest.raises(bm.InputError, match="BOUNDEDMIND_SOURCES"):
+        bm.fit("rg16", **options)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +87,6 @@ def test_single_trials_are_fetched_only_when_needed(stand_ins, options, needed):
         ({"method": "bayes", "save": "."}, "is a folder"),
     ],
 )
-def test_bad_options_are_refused_before_anything_is_read(stand_ins, options, message):
+def test_bad_options_are_refused(options, message):
     with pytest.raises(bm.InputError, match=message):
-        bm.fit("data", **options)
-    stand_ins.read.assert_not_called()
+        bm.fit("rg16", **options)

@@ -107,9 +107,10 @@ def test_groups_are_compared_by_the_hierarchical_fit_under_any_method(of_groups)
     assert len(tables["raw_differences"]) == 36
     for words in ("Do the groups differ?", "participants as the unit", "LKJ(2)", "cross-check"):
         assert words in of_groups.text
-    n_clear = len(fit.differences().query("low > 0 or high < 0"))
-    assert f"Of the 36 intervals looked at, {n_clear} exclude" in of_groups.text
-    assert of_groups.text.count(": the difference is ") == min(n_clear, 8)
+    # Two people in each group are too few to show a difference.
+    assert fit.differences().query("low > 0 or high < 0").empty
+    assert "All 36 of the 95% intervals include zero" in of_groups.text
+    assert ": the difference is " not in of_groups.text
 
 
 @pytest.mark.xdist_group("report_of_groups")
