@@ -64,6 +64,17 @@ def test_a_report_draws_people_towards_their_class(rng, tmp_path):
     assert people["mean"].std() < people.rate.std()
 
 
+def test_a_report_names_a_planted_difference(rng, tmp_path):
+    trials = trials_of([0.9] * 5 + [0.2] * 5, rng)
+    trials["arm"] = np.where(trials.person.astype(int) < 5, "a", "b")
+    tables = bm.report(trials, tmp_path / "r.html", by="arm", models="guessing").tables
+    clear = tables["differences"].query("low > 0 or high < 0")
+    text = " ".join((tmp_path / "r.html").read_text(encoding="utf-8").split())
+    assert "p_A" in clear.parameter.tolist()
+    assert f"Of the 6 intervals looked at, {len(clear)} exclude" in text
+    assert text.count(": the difference is ") == len(clear)
+
+
 def test_the_default_population_has_the_means_of_treebugs_and_passes_its_check():
     fit = bm.fit("rg16", method="hierarchical", draws=150)
     by_treebugs = [0.6192, 0.3959, 0.3222, 0.3035, 0.1703, 0.0371]
