@@ -56,7 +56,7 @@ SCENARIOS = {
 
 def deviations(people: int, rng: np.random.Generator) -> np.ndarray:
     """2 × people × branches: each person's own level, and their own change."""
-    standard = rng.multivariate_normal(np.zeros(6), CORRELATION, (2, people))
+    standard = rng.multivariate_normal(np.zeros(6), CORRELATION, (2, people), method="cholesky")
     return standard * np.array([LEVEL_SPREAD, CHANGE_SPREAD])[:, None]
 
 

@@ -9,11 +9,13 @@ import hashlib
 import json
 import warnings
 from pathlib import Path
+from unittest.mock import patch
 
 from boundedmind import datasets
 from boundedmind.files import writing
+from boundedmind.inference import nuts
 from recipes import Files, Recipe
-from recipes.machinery import storage
+from recipes.machinery import steady, storage
 
 FOLDER = Path(__file__).parents[1] / "stamps"
 # Small cases rest on few data, so where a search stops depends more on the machine's rounding.
@@ -54,7 +56,7 @@ def staleness(name: str, recipe: Recipe) -> str | None:
 
 def _small_case(recipe: Recipe) -> Files:
     # So few people and draws bring warnings, which say nothing of the full result.
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), patch.object(nuts, "sample", steady.sample):
         return recipe.make(**recipe.small)
 
 

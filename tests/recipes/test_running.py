@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from boundedmind import datasets
-from recipes import Recipe
+from boundedmind import Prior, datasets
+from recipes import Recipe, planning
 from recipes.__main__ import check, main, remake
 from recipes.machinery import stamps
 
@@ -116,6 +117,13 @@ def test_changing_a_model_makes_its_result_stale(tmp_path):
         (sampling / "settings.py").write_text(changed, encoding="utf-8")
 
     assert "its small case gives another" in check_of_a_copy(tmp_path, change).stderr
+
+
+def test_changing_a_prior_makes_a_sampled_result_stale(monkeypatch):
+    assert not check("planning", planning.RECIPE)
+    firmer = partial(planning.fit_hierarchical, prior=Prior(effect=0.1))
+    monkeypatch.setattr(planning, "fit_hierarchical", firmer)
+    assert "its small case gives another" in check("planning", planning.RECIPE)[0]
 
 
 def test_an_unknown_recipe_is_refused(capsys):
