@@ -226,3 +226,21 @@ def test_a_header_may_run_over_several_lines(saved):
 
 def test_a_persons_row_of_answers_is_no_header(saved):
     assert opened(saved("AA1,AA2,AA3,AA4,AE1\nA,I,E,O,N")).cells.columns[0] == "AA1"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("later", [3, 6])
+def test_rows_between_two_stray_quotes_are_not_lost(tmp_path, end, later):
+    rows = ["id,task,response,note", *(f"p{person},AA1,Aac," for person in range(8))]
+    rows[2] += '"hard'
+    rows[later] += '"easy'
+    (tmp_path / "notes.csv").write_bytes(end.join(rows).encode())
+    with pytest.raises(InputError, match="row 3: a quotation mark opens"):
+        read(tmp_path / "notes.csv")
+
+
+def test_a_note_may_hold_commas_and_line_breaks(tmp_path):
+    rows = ["id,task,response,note", *(f"p{person},AA1,Aac," for person in range(8))]
+    rows[2] += '"Well, hard,\nlong, dull, odd, and slow"'
+    (tmp_path / "notes.csv").write_text("\n".join(rows))
+    assert len(opened(tmp_path / "notes.csv").cells) == 8

@@ -1,7 +1,7 @@
 """A file's cells: from pandas for any delimited text, and from openpyxl for workbooks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from io import StringIO
 from itertools import zip_longest
@@ -132,7 +132,27 @@ def _text_from(path: Path, encoding: str, delimiter: str, above: int) -> pd.Data
         is_too_long |= has_quote & is_last & (not is_last.iloc[1:].all())
     if is_too_long.any():
         raise InputError(f"{path.name}, row {above + is_too_long.idxmax() + 1}: {TOO_MANY_CELLS}")
-    return grid.iloc[:, :width]
+    grid = grid.iloc[:, :width]
+    swallowing = min(_rows_that_swallow_others(grid, delimiter), default=None)
+    if swallowing is not None:
+        raise InputError(
+            f"{path.name}, row {above + swallowing + 1}: a quotation mark opens a cell that takes "
+            "in the rows below it. Close the mark or delete it."
+        )
+    return grid
+
+
+def _rows_that_swallow_others(grid: pd.DataFrame, delimiter: str) -> Iterator[int]:
+    """Between two stray marks lie the rest of a row, any whole rows, and the start of another."""
+    all_marks = grid.columns.size - 1
+    for marks_before, cells in grid.items():
+        with_breaks = cells[cells.str.contains("\n", regex=False)]
+        if not all_marks or len(with_breaks) > len(cells) / 2:
+            continue
+        for row, text in with_breaks.items():
+            first, *between, last = (line.count(delimiter) for line in text.split("\n"))
+            if (first + last, last) == (all_marks, marks_before) and set(between) <= {all_marks}:
+                yield row
 
 
 def _table(values: Any, formulas: Any) -> Table:
