@@ -133,13 +133,20 @@ def _text_from(path: Path, encoding: str, delimiter: str, above: int) -> pd.Data
     if is_too_long.any():
         raise InputError(f"{path.name}, row {above + is_too_long.idxmax() + 1}: {TOO_MANY_CELLS}")
     grid = grid.iloc[:, :width]
-    swallowing = min(_rows_that_swallow_others(grid, delimiter), default=None)
-    if swallowing is not None:
-        raise InputError(
-            f"{path.name}, row {above + swallowing + 1}: a quotation mark opens a cell that takes "
-            "in the rows below it. Close the mark or delete it."
-        )
+    _refuse_swallowed_rows(path, grid, delimiter, above)
     return grid
+
+
+def _refuse_swallowed_rows(path: Path, grid: pd.DataFrame, delimiter: str, above: int) -> None:
+    with path.open("rb") as file:
+        if sum(1 for _ in file) == above + len(grid):
+            return
+    row = min(_rows_that_swallow_others(grid, delimiter), default=None)
+    if row is not None:
+        raise InputError(
+            f"{path.name}, row {above + row + 1}: a quotation mark opens a cell that takes in the "
+            "rows below it. Close the mark or delete it."
+        )
 
 
 def _rows_that_swallow_others(grid: pd.DataFrame, delimiter: str) -> Iterator[int]:
