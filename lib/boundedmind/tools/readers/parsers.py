@@ -123,13 +123,7 @@ def _text_from(path: Path, encoding: str, delimiter: str, above: int) -> pd.Data
         place = f"{path.name}, row {int(row[1]) + 1}" if row else path.name
         raise InputError(f"{place}: a quotation mark is never closed. Close it.") from error
 
-    is_too_long = (grid.iloc[:, width:] != "").any(axis=1)
-    if not grid.iat[0, width - 1]:
-        # PsychoPy ends every row with an empty cell, into which a cell that splits pushes another.
-        has_quote = grid.apply(lambda cells: cells.str.contains('"', regex=False)).any(axis=1)
-        is_last = grid[width - 1] != ""
-        # A column that has no header is filled in every row.
-        is_too_long |= has_quote & is_last & (not is_last.iloc[1:].all())
+    is_too_long = _has_too_many_cells(grid, width)
     if is_too_long.any():
         raise InputError(f"{path.name}, row {above + is_too_long.idxmax() + 1}: {TOO_MANY_CELLS}")
     grid = grid.iloc[:, :width]
@@ -137,10 +131,24 @@ def _text_from(path: Path, encoding: str, delimiter: str, above: int) -> pd.Data
     return grid
 
 
+def _has_too_many_cells(grid: pd.DataFrame, width: int) -> pd.Series:
+    """For each row, whether it runs on beyond the header's `width`."""
+    is_too_long = (grid.iloc[:, width:] != "").any(axis=1)
+    if not grid.iat[0, width - 1]:
+        # PsychoPy ends every row with an empty cell, into which a cell that splits pushes another.
+        has_quote = grid.apply(lambda cells: cells.str.contains('"', regex=False)).any(axis=1)
+        is_last = grid[width - 1] != ""
+        # A column that has no header is filled in every row.
+        is_too_long |= has_quote & is_last & (not is_last.iloc[1:].all())
+    return is_too_long
+
+
 def _refuse_swallowed_rows(path: Path, grid: pd.DataFrame, delimiter: str, above: int) -> None:
     with path.open("rb") as file:
-        if sum(1 for _ in file) == above + len(grid):
-            return
+        n_lines = sum(1 for _ in file)
+    # Searching the cells is slow, and none holds a line break if each line is a row.
+    if n_lines == above + len(grid):
+        return
     row = min(_rows_that_swallow_others(grid, delimiter), default=None)
     if row is not None:
         raise InputError(
@@ -150,16 +158,27 @@ def _refuse_swallowed_rows(path: Path, grid: pd.DataFrame, delimiter: str, above
 
 
 def _rows_that_swallow_others(grid: pd.DataFrame, delimiter: str) -> Iterator[int]:
-    """Between two stray marks lie the rest of a row, any whole rows, and the start of another."""
-    all_marks = grid.columns.size - 1
-    for marks_before, cells in grid.items():
+    """The rows with a cell that runs from one stray quotation mark to the next in its column."""
+    width = grid.columns.size
+    if width == 1:
+        return
+    for column, cells in grid.items():
         with_breaks = cells[cells.str.contains("\n", regex=False)]
-        if not all_marks or len(with_breaks) > len(cells) / 2:
+        # Where most cells have line breaks, as premises may, those are meant.
+        if len(with_breaks) > len(cells) / 2:
             continue
         for row, text in with_breaks.items():
-            first, *between, last = (line.count(delimiter) for line in text.split("\n"))
-            if (first + last, last) == (all_marks, marks_before) and set(between) <= {all_marks}:
+            if _holds_rows(text, delimiter, column, width):
                 yield row
+
+
+def _holds_rows(text: str, delimiter: str, column: int, width: int) -> bool:
+    """Whether a cell's lines are the rest of its row, any whole rows, and the start of another."""
+    first, *between, last = (line.count(delimiter) + 1 for line in text.split("\n"))
+    ends_its_row = first == width - column
+    are_whole_rows = all(n_cells == width for n_cells in between)
+    stops_in_its_column = last == column + 1
+    return ends_its_row and are_whole_rows and stops_in_its_column
 
 
 def _table(values: Any, formulas: Any) -> Table:
